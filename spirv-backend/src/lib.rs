@@ -1,0 +1,3 @@
+//! Compiles textual LLVM IR to SPIR-V.
+
+pub mod reflection;
