@@ -1,3 +1,4 @@
 //! Compiles textual LLVM IR to SPIR-V.
 
 pub mod reflection;
+pub mod validate;

@@ -1,0 +1,152 @@
+//! Turns words into a [`Module`], refusing whatever does not fit the grammar.
+
+use rspirv::dr;
+use rspirv::grammar::{OperandKind, ext_inst_table};
+use spirv::{Capability, Op, StorageClass};
+
+use super::module::{Annotation, Inst, InstructionSet, Module, Record, WHOLE, holds};
+use super::operands::{self, Operand};
+use super::{Environment, Invalid, Verdict, grammar, text};
+
+pub const HEADER_WORDS: usize = 5;
+pub const NOT_SPIRV: &str = "this is not SPIR-V: it does not start with the magic number";
+/// The specification's universal limit.
+const MAX_BOUND: u32 = 4_194_303;
+
+pub fn module(words: &[u32], environment: Environment) -> Result<Module<'_>, Invalid> {
+    let (version, bound) = header(words)?;
+    let mut module = Module::new(environment, version, bound);
+    let mut operands = Vec::new();
+    let mut rest = &words[HEADER_WORDS..];
+    while let Some(&first) = rest.first() {
+        let place = || format!("at word {}", words.len() - rest.len());
+        let Some(([_, body @ ..], after)) = rest.split_at_checked(first as usize >> 16) else {
+            return Err(Invalid::new("an instruction's word count is zero, or passes the end").at(place()));
+        };
+        let record = record(&module, first & 0xffff, body).map_err(|error| error.at(place()))?;
+        module.records.push(record);
+        let inst = module.last();
+        operands::split(inst, &mut operands).map_err(|error| error.at(text::instruction(inst)))?;
+        index(&mut module, &operands)?;
+        rest = after;
+    }
+    module.annotations.sort_by_key(|annotation| (annotation.target, annotation.member));
+    if module.has(Capability::Shader) {
+        let lacks = |capability, bit| if module.has(capability) { 0 } else { bit };
+        module.storage_only = lacks(Capability::Int8, holds::INT8)
+            | lacks(Capability::Int16, holds::INT16)
+            | lacks(Capability::Float16, holds::FLOAT16);
+    }
+    Ok(module)
+}
+
+/// The minor version and the bound on ids.
+fn header(words: &[u32]) -> Result<(u8, u32), Invalid> {
+    match *words {
+        [spirv::MAGIC_NUMBER, version, _, bound, _, ..] => match version.to_be_bytes() {
+            _ if bound > MAX_BOUND => Err(Invalid::new(format!("the bound on ids may be at most {MAX_BOUND}"))),
+            [0, 1, minor @ 0..=6, 0] => Ok((minor, bound)),
+            _ => Err(Invalid::new(format!("{version:#010x} is no version of SPIR-V"))),
+        },
+        [spirv::MAGIC_NUMBER, ..] => Err(Invalid::new("the module ends within its header")),
+        _ => Err(Invalid::new(NOT_SPIRV)),
+    }
+}
+
+fn record<'a>(module: &Module, opcode: u32, mut args: &'a [u32]) -> Result<Record<'a>, Invalid> {
+    let Some(grammar) = grammar::instruction(opcode) else {
+        return Err(Invalid::new(format!("{opcode} is no opcode")));
+    };
+    let (mut type_id, mut id) = (0, 0);
+    for operand in grammar.operands {
+        let field = match operand.kind {
+            OperandKind::IdResultType => &mut type_id,
+            OperandKind::IdResult => &mut id,
+            _ => break,
+        };
+        let [word @ 1..=u32::MAX, rest @ ..] = args else {
+            return Err(Invalid::new(format!("Op{} needs a {:?} other than 0", grammar.opname, operand.kind)));
+        };
+        (*field, args) = (*word, rest);
+    }
+    let (op, previous) = (grammar.opcode, module.last());
+    let index = previous.index + 1;
+    let (function, block) = match (previous.op, op) {
+        (_, Op::Function) => (index, 0),
+        (Op::FunctionEnd, _) => (0, 0),
+        (_, Op::Label) => (previous.function, index),
+        _ => (previous.function, previous.block),
+    };
+    let uses = (module.uses.len() as u32, module.uses.len() as u32);
+    Ok(Record { op, grammar, type_id, id, args, index, function, block, uses, holds: 0 })
+}
+
+/// Enters the last instruction in the module's tables.
+fn index(module: &mut Module, operands: &[Operand]) -> Verdict {
+    let inst = module.last();
+    ensure!(inst, (inst.id as usize) < module.definitions.len() || inst.id == 0, "an id must be below the bound");
+    ensure!(inst, module.def(inst.id).index == 0, "%{} is defined twice", inst.id);
+    let holds = if inst.op.is_type() { contents(inst) } else { 0 };
+    let Record { op, id, args, index, .. } = *inst;
+    if id != 0 {
+        module.definitions[id as usize] = index;
+    }
+    for operand in operands {
+        match *operand {
+            Operand::Id(id) => module.uses.push(id),
+            Operand::Enumerant(kind, word) => module.enumerants.push((index, kind, word)),
+            _ => {}
+        }
+    }
+    let record = &mut module.records[index as usize];
+    (record.holds, record.uses.1) = (holds, module.uses.len() as u32);
+
+    let mut annotate = |target, member| module.annotations.push(Annotation { target, member, index });
+    match (op, args) {
+        (Op::Decorate | Op::DecorateId | Op::DecorateString, &[target, ..]) => annotate(target, WHOLE),
+        (Op::MemberDecorate | Op::MemberDecorateString, &[target, member, ..]) => annotate(target, member),
+        (Op::GroupDecorate, [_, targets @ ..]) => targets.iter().for_each(|&target| annotate(target, WHOLE)),
+        (Op::GroupMemberDecorate, [_, pairs @ ..]) => pairs.chunks_exact(2).for_each(|pair| annotate(pair[0], pair[1])),
+        (Op::Capability, &[word]) => Capability::from_u32(word).into_iter().for_each(|it| declare(module, it)),
+        (Op::Extension, name) => module.extensions.push(operands::string(name)),
+        (Op::MemoryModel, &[addressing, memory]) => (module.addressing, module.memory_model) = (addressing, memory),
+        (Op::ExtInstImport, name) => {
+            let name = operands::string(name);
+            let set = match ext_inst_table(&name) {
+                _ if name.starts_with("NonSemantic.") => InstructionSet::NonSemantic,
+                Some(table) => InstructionSet::Known(table),
+                None => return Err(module.last().breaks(format_args!("there is no such instruction set"))),
+            };
+            module.instruction_sets.insert(id, set);
+        }
+        _ => {}
+    }
+    Ok(())
+}
+
+/// Declares a capability, and those that it implies.
+fn declare(module: &mut Module, capability: Capability) {
+    if !module.has(capability) {
+        module.capabilities[capability as usize / 64] |= 1 << (capability as usize % 64);
+        for implied in dr::Operand::Capability(capability).required_capabilities() {
+            declare(module, implied);
+        }
+    }
+}
+
+/// What a type [`holds`]. Its parts come first in the module, so no rule has to walk a type to learn this.
+fn contents(ty: Inst) -> u16 {
+    match (ty.op, ty.arg(0)) {
+        (Op::TypeBool, _) => holds::BOOL,
+        (Op::TypeInt, 8) => holds::INT8 | holds::UNINTERPOLATED,
+        (Op::TypeInt, 16) => holds::INT16 | holds::UNINTERPOLATED,
+        (Op::TypeInt, _) | (Op::TypeFloat, 64) => holds::UNINTERPOLATED,
+        (Op::TypeFloat, 16) if ty.args.len() == 1 => holds::FLOAT16,
+        (Op::TypeVector | Op::TypeMatrix | Op::TypeArray, _) => ty.operand(0).holds,
+        (Op::TypeRuntimeArray, _) => ty.operand(0).holds | holds::RUNTIME_ARRAY,
+        (Op::TypeStruct, _) => ty.args.iter().fold(0, |all, &member| all | ty.module.def(member).holds),
+        (Op::TypePointer, class) if class != StorageClass::PhysicalStorageBuffer as u32 => holds::POINTER,
+        (Op::TypeImage | Op::TypeSampler | Op::TypeSampledImage, _) => holds::DESCRIPTOR,
+        _ => 0,
+    }
+}

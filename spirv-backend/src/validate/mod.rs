@@ -1,0 +1,107 @@
+//! Checks a SPIR-V module against the specification and a client API, and disassembles it.
+//!
+//! The words are decoded afresh, so nothing here relies on what the emitter believed. Each family of rules has a
+//! file in `rules`. An instruction that no family knows passes, once its operands fit the grammar.
+//!
+//! ```
+//! use spirv_backend::validate::{Environment, validate};
+//!
+//! let header_alone = [0x0723_0203, 0x0001_0000, 0, 1, 0];
+//! let error = validate(&header_alone, Environment::Vulkan(3)).unwrap_err();
+//! assert_eq!(error.to_string(), "a module needs exactly one OpMemoryModel");
+//! ```
+
+/// Returns from the enclosing function, blaming an instruction, unless a condition holds.
+macro_rules! ensure {
+    ($inst:expr, $condition:expr, $($rule:tt)+) => {
+        let holds: bool = $condition;
+        if !holds {
+            return Err($inst.breaks(format_args!($($rule)+)));
+        }
+    };
+}
+
+mod decode;
+mod dominators;
+mod environment;
+mod grammar;
+mod module;
+mod operands;
+mod pattern;
+mod rules;
+mod text;
+
+use std::fmt;
+
+pub use environment::Environment;
+
+/// Checks a module, and reports the first rule that it breaks.
+///
+/// Scalar block layout is accepted.
+pub fn validate(words: &[u32], environment: Environment) -> Result<(), Invalid> {
+    rules::check(&decode::module(words, environment)?)
+}
+
+/// Prints a module as text that `spirv-as` accepts. The module must fit the grammar, but need not be valid.
+pub fn disassemble(words: &[u32]) -> Result<String, Invalid> {
+    Ok(text::module(&decode::module(words, Environment::Universal(6))?))
+}
+
+/// Reads the contents of a `.spv` file, in either byte order.
+pub fn words_from_bytes(bytes: &[u8]) -> Result<Vec<u32>, Invalid> {
+    let (words, rest) = bytes.as_chunks();
+    let read = match words.first() {
+        Some(&magic) if u32::from_le_bytes(magic) == spirv::MAGIC_NUMBER => u32::from_le_bytes,
+        Some(&magic) if u32::from_be_bytes(magic) == spirv::MAGIC_NUMBER => u32::from_be_bytes,
+        _ => return Err(Invalid::new(decode::NOT_SPIRV)),
+    };
+    if !rest.is_empty() {
+        return Err(Invalid::new("the module ends in the middle of a word"));
+    }
+    Ok(words.iter().map(|&word| read(word)).collect())
+}
+
+/// A rule that a module breaks. It displays as the rule, then the instruction on a line of its own.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Invalid(Box<Breach>);
+
+/// Boxed, so that the verdict of a rule that holds is one word.
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Breach {
+    rule: String,
+    instruction: Option<String>,
+}
+
+type Verdict = Result<(), Invalid>;
+
+impl Invalid {
+    fn new(rule: impl Into<String>) -> Self {
+        Self(Box::new(Breach { rule: rule.into(), instruction: None }))
+    }
+
+    fn at(mut self, instruction: String) -> Self {
+        self.0.instruction = Some(instruction);
+        self
+    }
+
+    /// The rule, in words.
+    pub fn rule(&self) -> &str {
+        &self.0.rule
+    }
+
+    /// The instruction at fault, disassembled, unless the fault is the whole module's.
+    pub fn instruction(&self) -> Option<&str> {
+        self.0.instruction.as_deref()
+    }
+}
+
+impl fmt::Display for Invalid {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self.instruction() {
+            Some(instruction) => write!(f, "{}\n  {instruction}", self.rule()),
+            None => f.write_str(self.rule()),
+        }
+    }
+}
+
+impl std::error::Error for Invalid {}

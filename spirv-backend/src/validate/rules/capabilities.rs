@@ -1,0 +1,172 @@
+//! What a module uses is enabled by its capabilities, extensions and version, and those suit the environment.
+
+use rspirv::dr::Operand;
+use spirv::{BuiltIn, Capability, Decoration, ExecutionMode, ImageOperands, LoopControl};
+use spirv::{MemoryModel, Op};
+
+use crate::validate::module::{Inst, Module};
+use crate::validate::{Environment, Invalid, Verdict, grammar, operands};
+
+/// The extensions that became part of SPIR-V 1.*n*. `rspirv` leaves versions out of its grammar.
+const PROMOTED: &[(&str, u8)] = &[
+    // Only because the grammar lists it for the `Groups` capability.
+    ("SPV_AMD_shader_ballot", 0),
+    ("SPV_KHR_16bit_storage", 3),
+    ("SPV_KHR_device_group", 3),
+    ("SPV_KHR_multiview", 3),
+    ("SPV_KHR_shader_ballot", 3),
+    ("SPV_KHR_shader_draw_parameters", 3),
+    ("SPV_KHR_storage_buffer_storage_class", 3),
+    ("SPV_KHR_variable_pointers", 3),
+    ("SPV_GOOGLE_decorate_string", 4),
+    ("SPV_GOOGLE_hlsl_functionality1", 4),
+    ("SPV_KHR_float_controls", 4),
+    ("SPV_KHR_no_integer_wrap_decoration", 4),
+    ("SPV_EXT_descriptor_indexing", 5),
+    ("SPV_KHR_8bit_storage", 5),
+    ("SPV_KHR_physical_storage_buffer", 5),
+    ("SPV_KHR_vulkan_memory_model", 5),
+    ("SPV_EXT_demote_to_helper_invocation", 6),
+    ("SPV_KHR_integer_dot_product", 6),
+    ("SPV_KHR_terminate_invocation", 6),
+];
+
+/// Vulkan lacks these capabilities, and those that imply `Kernel`.
+const NOT_IN_VULKAN: &[Capability] = &[
+    Capability::Kernel,
+    Capability::Addresses,
+    Capability::Linkage,
+    Capability::AtomicStorage,
+    Capability::ImageRect,
+    Capability::SampledRect,
+];
+
+pub fn check(module: &Module) -> Verdict {
+    let environment = module.environment;
+    if module.version > environment.latest_version() {
+        return Err(Invalid::new(format!("{environment} does not take SPIR-V 1.{}", module.version)));
+    }
+    for inst in module.from(1) {
+        let grammar = inst.grammar;
+        if !grammar.capabilities.is_empty() {
+            require_capability(inst, &inst.op, grammar.capabilities)?;
+        }
+        // A capability of an instruction's own brings the version or the extension with it.
+        if let [] | [Capability::Shader] = grammar.capabilities {
+            require_version(inst, &inst.op, opcode_version(inst.op), grammar.extensions)?;
+        }
+        match inst.op {
+            Op::MemoryModel => models(inst)?,
+            Op::ExtInstImport if operands::string(inst.args).starts_with("NonSemantic.") => {
+                let enabled = module.version >= 6 || module.has_extension("SPV_KHR_non_semantic_info");
+                ensure!(inst, enabled, "this set needs SPIR-V 1.6 or SPV_KHR_non_semantic_info");
+            }
+            _ => {}
+        }
+    }
+    for &(index, kind, word) in &module.enumerants {
+        operands::enumerants(kind, word).try_for_each(|operand| enumerant(module.at(index), &operand))?;
+    }
+    Ok(())
+}
+
+fn enumerant(inst: Inst, operand: &Operand) -> Verdict {
+    let module = inst.module;
+    let name = &Spelled(operand);
+    match *operand {
+        Operand::Capability(capability) => {
+            let refused = match module.environment {
+                Environment::Vulkan(_) if capability == Capability::Groups => module.extensions.is_empty(),
+                Environment::Vulkan(_) => {
+                    NOT_IN_VULKAN.contains(&capability) || operand.required_capabilities() == [Capability::Kernel]
+                }
+                Environment::OpenCl => capability == Capability::Shader,
+                Environment::Universal(_) => false,
+            };
+            ensure!(inst, !refused, "{} lacks this capability", module.environment);
+        }
+        // Front ends declare these in every vertex block, so only their use needs the capability.
+        Operand::BuiltIn(BuiltIn::PointSize | BuiltIn::ClipDistance | BuiltIn::CullDistance) => {}
+        Operand::GroupOperation(_) if module.has_extension("SPV_AMD_shader_ballot") => {}
+        Operand::Decoration(Decoration::BufferBlock) if module.version > 3 => {
+            return Err(inst.breaks(format_args!("BufferBlock ended with SPIR-V 1.3")));
+        }
+        _ => require_capability(inst, name, &operand.required_capabilities())?,
+    }
+    require_version(inst, name, enumerant_version(operand), &operand.required_extensions())
+}
+
+/// Defers the spelling of an enumerant until there is an error to report.
+struct Spelled<'a>(&'a Operand);
+
+impl std::fmt::Debug for Spelled<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str(&grammar::spelling(self.0))
+    }
+}
+
+pub fn require_capability(inst: Inst, what: &dyn std::fmt::Debug, any_of: &[Capability]) -> Verdict {
+    ensure!(inst, any_of.is_empty() || inst.module.has_any(any_of), "{what:?} needs a capability among {any_of:?}");
+    Ok(())
+}
+
+fn require_version(inst: Inst, what: &dyn std::fmt::Debug, version: u8, extensions: &[&str]) -> Verdict {
+    let module = inst.module;
+    if extensions.is_empty() {
+        ensure!(inst, module.version >= version, "{what:?} needs SPIR-V 1.{version}");
+    } else {
+        let promoted = |name| PROMOTED.iter().any(|&(promoted, since)| promoted == name && since <= module.version);
+        let enabled = extensions.iter().any(|&name| module.has_extension(name) || promoted(name));
+        ensure!(inst, enabled, "{what:?} needs an extension among {extensions:?}");
+    }
+    Ok(())
+}
+
+/// The version that brought an instruction which no capability guards.
+fn opcode_version(op: Op) -> u8 {
+    match op {
+        Op::ModuleProcessed => 1,
+        Op::ExecutionModeId => 2,
+        Op::CopyLogical | Op::PtrEqual | Op::PtrNotEqual => 4,
+        _ => 0,
+    }
+}
+
+/// The version that brought an enumerant which no extension offers.
+fn enumerant_version(operand: &Operand) -> u8 {
+    use Capability::*;
+    match *operand {
+        Operand::Capability(SubgroupDispatch | NamedBarrier | PipeStorage) => 1,
+        Operand::Capability(it) if (GroupNonUniform..=GroupNonUniformQuad).contains(&it) => 3,
+        Operand::Capability(ShaderLayer | ShaderViewportIndex) => 5,
+        Operand::Capability(UniformDecoration) => 6,
+        Operand::Decoration(Decoration::MaxByteOffset) => 1,
+        Operand::Decoration(Decoration::AlignmentId | Decoration::MaxByteOffsetId) => 2,
+        Operand::Decoration(Decoration::UniformId) => 4,
+        Operand::ExecutionMode(ExecutionMode::LocalSizeId | ExecutionMode::LocalSizeHintId) => 2,
+        Operand::ImageOperands(ImageOperands::SIGN_EXTEND | ImageOperands::ZERO_EXTEND) => 4,
+        Operand::ImageOperands(ImageOperands::NONTEMPORAL) => 6,
+        Operand::LoopControl(LoopControl::DEPENDENCY_INFINITE | LoopControl::DEPENDENCY_LENGTH) => 1,
+        Operand::LoopControl(it)
+            if (LoopControl::MIN_ITERATIONS.bits()..=LoopControl::PARTIAL_COUNT.bits()).contains(&it.bits()) =>
+        {
+            4
+        }
+        _ => 0,
+    }
+}
+
+fn models(inst: Inst) -> Verdict {
+    let module = inst.module;
+    let vulkan_model = module.memory_model == MemoryModel::Vulkan as u32;
+    ensure!(
+        inst,
+        vulkan_model || !module.has(Capability::VulkanMemoryModel),
+        "the capability asks for the Vulkan model"
+    );
+    if module.environment == Environment::OpenCl {
+        let physical = !module.is_logical() && module.memory_model == MemoryModel::OpenCL as u32;
+        ensure!(inst, physical, "OpenCL needs physical addressing and its own memory model");
+    }
+    Ok(())
+}

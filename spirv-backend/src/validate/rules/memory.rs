@@ -1,0 +1,112 @@
+//! Loads, stores, copies and access chains.
+
+use spirv::{Capability, Decoration, MemoryAccess, Op, StorageClass as Class};
+
+use crate::validate::Verdict;
+use crate::validate::module::{Inst, holds};
+use crate::validate::pattern::Pattern::{First, PointerTo, Same, Unchecked};
+use crate::validate::pattern::*;
+
+pub fn check(inst: Inst) -> Verdict {
+    match inst.op {
+        Op::Load => {
+            inst.expect(Unchecked, &[PointerTo(&Same)])?;
+            let sized = inst.ty().holds & holds::RUNTIME_ARRAY == 0 && inst.ty().op != Op::TypeVoid;
+            ensure!(inst, sized, "what is loaded must have a size");
+            access(inst, 1, MemoryAccess::MAKE_POINTER_AVAILABLE)
+        }
+        Op::Store => {
+            inst.expect(Unchecked, &[POINTER])?;
+            let ty = inst.type_of(1);
+            ensure!(inst, inst.type_of(0).pointee() == ty, "the pointer must point to the object's type");
+            let descriptor = ty.holds & holds::DESCRIPTOR != 0 && !inst.module.has(Capability::BindlessTextureNV);
+            ensure!(inst, !(descriptor && inst.module.is_vulkan()), "in Vulkan, images and samplers cannot be stored");
+            writable(inst)?;
+            access(inst, 2, MemoryAccess::MAKE_POINTER_VISIBLE)
+        }
+        Op::CopyMemory => {
+            inst.expect(Unchecked, &[POINTER, POINTER])?;
+            ensure!(inst, inst.type_of(0).pointee() == inst.type_of(1).pointee(), "both must point to one type");
+            access(inst, 2, MemoryAccess::NONE)
+        }
+        Op::CopyMemorySized => {
+            inst.expect(Unchecked, &[POINTER, POINTER, INT])?;
+            ensure!(inst, inst.operand(2).integer() != Some(0), "the size cannot be a constant 0");
+            access(inst, 3, MemoryAccess::NONE)
+        }
+        Op::AccessChain | Op::InBoundsAccessChain => chain(inst, 1),
+        Op::PtrAccessChain => inst.expect_operand(1, INT).and_then(|()| chain(inst, 2)),
+        Op::InBoundsPtrAccessChain => chain(inst, 2),
+        Op::ArrayLength => {
+            let block = inst.type_of(0).pointee();
+            let member = inst.arg(1) as usize;
+            let last = block.op == Op::TypeStruct && member + 1 == block.args.len();
+            ensure!(
+                inst,
+                last && block.operand(member).op == Op::TypeRuntimeArray,
+                "this needs a struct's runtime array"
+            );
+            inst.expect(UINT.with_bits(Size::AtLeast(32)), &[])
+        }
+        Op::PtrEqual | Op::PtrNotEqual => inst.expect(BOOL, &[POINTER, POINTER]),
+        Op::PtrDiff => inst.expect(INT, &[POINTER, First]),
+        Op::LifetimeStart | Op::LifetimeStop => {
+            ensure!(inst, inst.type_of(0).class() == Some(Class::Function), "this needs a pointer to a local variable");
+            Ok(())
+        }
+        _ => Ok(()),
+    }
+}
+
+fn writable(inst: Inst) -> Verdict {
+    let class = inst.type_of(0).class();
+    let read_only = match class {
+        Some(Class::UniformConstant | Class::Input | Class::PushConstant) => true,
+        Some(Class::Uniform) if inst.module.is_vulkan() => {
+            let mut base = inst.operand(0);
+            while matches!(base.op, Op::AccessChain | Op::InBoundsAccessChain | Op::CopyObject) {
+                base = base.operand(0);
+            }
+            base.op == Op::Variable && base.ty().pointee().without_arrays().is_decorated(Decoration::Block)
+        }
+        _ => false,
+    };
+    ensure!(inst, !read_only, "this memory is read-only");
+    Ok(())
+}
+
+/// Checks the memory operands at a position.
+fn access(inst: Inst, position: usize, forbidden: MemoryAccess) -> Verdict {
+    let mask = MemoryAccess::from_bits_retain(inst.arg(position));
+    ensure!(inst, !mask.intersects(forbidden), "only stores make available, and only loads make visible");
+    if mask.contains(MemoryAccess::ALIGNED) {
+        ensure!(inst, inst.arg(position + 1).is_power_of_two(), "an alignment is a power of two");
+    } else {
+        let physical = inst.type_of(0).class() == Some(Class::PhysicalStorageBuffer);
+        ensure!(inst, !physical, "an access to a physical storage buffer must be Aligned");
+    }
+    Ok(())
+}
+
+fn chain(inst: Inst, first_index: usize) -> Verdict {
+    inst.expect(POINTER, &[POINTER])?;
+    let (result, base) = (inst.ty(), inst.type_of(0));
+    ensure!(inst, result.arg(0) == base.arg(0), "the result must be in the base's storage class");
+    ensure!(inst, inst.args.len() - first_index <= 255, "this takes at most 255 indices");
+    let mut ty = base.pointee();
+    for position in first_index..inst.args.len() {
+        let index = inst.operand(position);
+        ensure!(inst, index.ty().op == Op::TypeInt, "%{} must be an integer", index.id);
+        let member = if ty.op == Op::TypeStruct { index.integer() } else { Some(0) };
+        let Some(part) = member.and_then(|member| ty.part(member)) else {
+            return Err(inst.breaks(format_args!("%{} selects no part of type %{}", index.id, ty.id)));
+        };
+        let signed = index.ty().arg(1) == 1;
+        let negative =
+            index.integer().is_some_and(|value| signed && value >> (index.ty().width().min(64) - 1) & 1 == 1);
+        ensure!(inst, !(negative && inst.module.is_logical()), "an index cannot be a negative constant");
+        ty = part;
+    }
+    ensure!(inst, result.pointee() == ty, "the result must point to type %{}, where the indices lead", ty.id);
+    Ok(())
+}
