@@ -1,0 +1,86 @@
+//! Built-in inputs, such as the invocation's place in its workgroup.
+
+use spirv::{BuiltIn as B, Op as S};
+
+use super::How::Input;
+use super::{Call, Row};
+use crate::diagnostic::{Fallible, fault};
+use crate::ir::{Builder, Context, Op, Type, Value};
+
+pub const TABLE: &[Row] = &[
+    ("thread.id", "n:n", Input(B::GlobalInvocationId)),
+    ("thread.id.in.group", "n:n", Input(B::LocalInvocationId)),
+    ("flattened.thread.id.in.group", "n:", Input(B::LocalInvocationIndex)),
+    ("group.id", "n:n", Input(B::WorkgroupId)),
+    ("num.workgroups", "n:n", Input(B::NumWorkgroups)),
+    ("workgroup.size", "n:n", Input(B::WorkgroupSize)),
+    ("global.size", "n:n", Input(B::GlobalSize)),
+    ("global.offset", "n:n", Input(B::GlobalOffset)),
+    ("subgroup.size", "n:", Input(B::SubgroupSize)),
+    ("subgroup.max.size", "n:", Input(B::SubgroupMaxSize)),
+    ("subgroup.id", "n:", Input(B::SubgroupId)),
+    ("subgroup.local.invocation.id", "n:", Input(B::SubgroupLocalInvocationId)),
+    ("num.subgroups", "n:", Input(B::NumSubgroups)),
+    ("wave.get.lane.count", "n:", Input(B::SubgroupSize)),
+];
+
+/// The type of a built-in input that is a scalar or a vector.
+pub fn builtin_type(cx: &Context, builtin: B) -> Option<Type> {
+    let size = cx.offset_type();
+    Some(match builtin {
+        B::GlobalInvocationId | B::LocalInvocationId | B::WorkgroupId | B::NumWorkgroups | B::WorkgroupSize => {
+            size.with_lanes(3)
+        }
+        B::GlobalSize | B::GlobalOffset | B::EnqueuedWorkgroupSize => size.with_lanes(3),
+        B::LocalInvocationIndex | B::GlobalLinearId => size,
+        B::SubgroupSize | B::SubgroupMaxSize | B::SubgroupId | B::SubgroupLocalInvocationId | B::NumSubgroups => {
+            Type::I32
+        }
+        B::NumEnqueuedSubgroups | B::WorkDim | B::VertexIndex | B::InstanceIndex | B::BaseVertex | B::BaseInstance => {
+            Type::I32
+        }
+        B::DrawIndex | B::PrimitiveId | B::Layer | B::ViewportIndex | B::SampleId | B::ViewIndex | B::DeviceIndex => {
+            Type::I32
+        }
+        B::SubgroupEqMask | B::SubgroupGeMask | B::SubgroupGtMask | B::SubgroupLeMask | B::SubgroupLtMask => {
+            Type::I32.with_lanes(4)
+        }
+        B::FrontFacing | B::HelperInvocation => Type::BOOL,
+        B::FragCoord => Type::F32.with_lanes(4),
+        B::PointCoord | B::SamplePosition => Type::F32.with_lanes(2),
+        _ => return None,
+    })
+}
+
+/// The built-in behind a name such as `__spirv_BuiltInGlobalInvocationId`.
+pub fn builtin_by_name(name: &str) -> Option<B> {
+    name.strip_prefix("__spirv_BuiltIn")?.parse().ok()
+}
+
+/// The whole value of a built-in. Vulkan lacks a few of OpenCL's, which follow from others.
+fn value(b: &mut Builder, builtin: B, ty: Type) -> Value {
+    match builtin {
+        _ if b.cx.platform.is_kernel() => b.push(Op::BuiltIn(builtin), ty, &[]),
+        B::GlobalSize => {
+            let [groups, size] = [B::NumWorkgroups, B::WorkgroupSize].map(|factor| value(b, factor, ty));
+            b.mul(groups, size)
+        }
+        B::GlobalOffset => b.zero(ty),
+        B::SubgroupMaxSize => value(b, B::SubgroupSize, ty),
+        _ => b.push(Op::BuiltIn(builtin), ty, &[]),
+    }
+}
+
+pub fn read(b: &mut Builder, builtin: B, call: &Call) -> Fallible<Value> {
+    let ty = builtin_type(b.cx, builtin).ok_or_else(|| fault!("the built-in {builtin:?} cannot be read by a call"))?;
+    let mut result = value(b, builtin, ty);
+    if let (Some(&axis), true) = (call.arguments.first(), ty.is_vector()) {
+        // Along an axis that does not exist, sizes are one and positions are zero.
+        let is_size = matches!(builtin, B::NumWorkgroups | B::WorkgroupSize | B::GlobalSize | B::EnqueuedWorkgroupSize);
+        let axis = b.zext(axis, Type::I32);
+        let (exists, lane) = (b.ult(axis, ty.count()), b.spirv(S::VectorExtractDynamic, ty.element(), &[result, axis]));
+        let beyond = b.int(ty.element(), is_size.into());
+        result = b.select(exists, lane, beyond);
+    }
+    Ok(if call.ty.is_int() && ty.is_int() { b.zext(result, call.ty) } else { result })
+}

@@ -1,0 +1,349 @@
+//! LLVM's float intrinsics, with LLVM's results where GLSL's functions leave some undefined.
+
+use std::f64::consts::{LOG2_10, LOG10_2, PI};
+
+use spirv::{GlslStd450Op as G, Op as S, OpenclStd100Op as Cl};
+
+use super::How::{Identity, Maths, With};
+use super::{Call, Row, integer, pair};
+use crate::diagnostic::{Fallible, fault};
+use crate::float::{fraction_bits, max_exponent};
+use crate::ir::{Builder, Op, Type, Value, mask};
+
+pub const TABLE: &[Row] = &[
+    ("fmuladd", "F:FFF", With(multiply_add)),
+    ("fma", "F:FFF", Maths(G::Fma)),
+    ("fabs", "F:F", Maths(G::FAbs)),
+    ("sqrt", "F:F", Maths(G::Sqrt)),
+    ("floor", "F:F", Maths(G::Floor)),
+    ("ceil", "F:F", Maths(G::Ceil)),
+    ("trunc", "F:F", Maths(G::Trunc)),
+    ("rint", "F:F", Maths(G::RoundEven)),
+    ("nearbyint", "F:F", Maths(G::RoundEven)),
+    ("roundeven", "F:F", Maths(G::RoundEven)),
+    ("round", "F:F", With(|b, c| round(b, c[0]))),
+    ("lround", "J:F", With(|b, c| round(b, c[0]).and_then(|x| to_integer(b, x, c.ty, true)))),
+    ("llround", "J:F", With(|b, c| round(b, c[0]).and_then(|x| to_integer(b, x, c.ty, true)))),
+    ("lrint", "J:F", With(|b, c| unary(b, G::RoundEven, c[0]).and_then(|x| to_integer(b, x, c.ty, true)))),
+    ("llrint", "J:F", With(|b, c| unary(b, G::RoundEven, c[0]).and_then(|x| to_integer(b, x, c.ty, true)))),
+    ("sin", "F:F", Maths(G::Sin)),
+    ("cos", "F:F", Maths(G::Cos)),
+    ("tan", "F:F", Maths(G::Tan)),
+    ("asin", "F:F", Maths(G::Asin)),
+    ("acos", "F:F", Maths(G::Acos)),
+    ("atan", "F:F", Maths(G::Atan)),
+    ("atan2", "F:FF", With(arctangent)),
+    ("sinh", "F:F", Maths(G::Sinh)),
+    ("cosh", "F:F", Maths(G::Cosh)),
+    ("tanh", "F:F", Maths(G::Tanh)),
+    ("sincos", "?:F", With(sine_and_cosine)),
+    ("exp", "F:F", Maths(G::Exp)),
+    ("exp2", "F:F", Maths(G::Exp2)),
+    ("exp10", "F:F", With(power_of_ten)),
+    ("log", "F:F", Maths(G::Log)),
+    ("log2", "F:F", Maths(G::Log2)),
+    ("log10", "F:F", With(common_logarithm)),
+    ("pow", "F:FF", With(|b, c| power(b, c[0], c[1], b.exact))),
+    ("powi", "F:Fn", With(integer_power)),
+    ("ldexp", "F:FJ", With(|b, c| Ok(scale(b, c[0], c[1])))),
+    ("frexp", "?:F", With(fraction_and_exponent)),
+    ("modf", "?:F", With(fraction_and_whole)),
+    ("minnum", "F:FF", Maths(G::NMin)),
+    ("maxnum", "F:FF", Maths(G::NMax)),
+    ("minimumnum", "F:FF", With(|b, c| ordered_extreme(b, G::NMin, c[0], c[1]))),
+    ("maximumnum", "F:FF", With(|b, c| ordered_extreme(b, G::NMax, c[0], c[1]))),
+    ("minimum", "F:FF", With(|b, c| strict_extreme(b, G::NMin, c[0], c[1]))),
+    ("maximum", "F:FF", With(|b, c| strict_extreme(b, G::NMax, c[0], c[1]))),
+    ("copysign", "F:FF", With(|b, c| Ok(copy_sign(b, c[0], c[1])))),
+    ("is.fpclass", "B:Fw", With(|b, c| c.constant(b, 1).map(|classes| is_class(b, c[0], classes)))),
+    ("fptosi.sat", "J:F", With(|b, c| saturating_to_integer(b, c[0], c.ty, true))),
+    ("fptoui.sat", "J:F", With(|b, c| saturating_to_integer(b, c[0], c.ty, false))),
+    ("canonicalize", "F:F", Identity),
+    ("arithmetic.fence", "F:F", Identity),
+];
+
+/// Each function of GLSL's with its twin in OpenCL's library, and whether Vulkan has it for doubles.
+const LIBRARIES: [(G, Option<Cl>, bool); 39] = [
+    (G::Fma, Some(Cl::fma), true),
+    (G::FAbs, Some(Cl::fabs), true),
+    (G::Sqrt, Some(Cl::sqrt), true),
+    (G::InverseSqrt, Some(Cl::rsqrt), true),
+    (G::Floor, Some(Cl::floor), true),
+    (G::Ceil, Some(Cl::ceil), true),
+    (G::Trunc, Some(Cl::trunc), true),
+    (G::RoundEven, Some(Cl::rint), true),
+    (G::NMin, Some(Cl::fmin), true),
+    (G::NMax, Some(Cl::fmax), true),
+    (G::NClamp, Some(Cl::fclamp), true),
+    (G::FMix, Some(Cl::mix), true),
+    (G::Step, Some(Cl::step), true),
+    (G::SmoothStep, Some(Cl::smoothstep), true),
+    (G::Length, Some(Cl::length), true),
+    (G::Distance, Some(Cl::distance), true),
+    (G::Normalize, Some(Cl::normalize), true),
+    (G::Cross, Some(Cl::cross), true),
+    (G::Fract, None, true),
+    (G::Reflect, None, true),
+    (G::Refract, None, true),
+    (G::FaceForward, None, true),
+    (G::Sin, Some(Cl::sin), false),
+    (G::Cos, Some(Cl::cos), false),
+    (G::Tan, Some(Cl::tan), false),
+    (G::Asin, Some(Cl::asin), false),
+    (G::Acos, Some(Cl::acos), false),
+    (G::Atan, Some(Cl::atan), false),
+    (G::Atan2, Some(Cl::atan2), false),
+    (G::Sinh, Some(Cl::sinh), false),
+    (G::Cosh, Some(Cl::cosh), false),
+    (G::Tanh, Some(Cl::tanh), false),
+    (G::Exp, Some(Cl::exp), false),
+    (G::Exp2, Some(Cl::exp2), false),
+    (G::Log, Some(Cl::log), false),
+    (G::Log2, Some(Cl::log2), false),
+    (G::Pow, Some(Cl::pow), false),
+    (G::PackHalf2x16, None, false),
+    (G::UnpackHalf2x16, None, false),
+];
+
+/// Calls a function of the platform's maths library.
+pub fn maths(b: &mut Builder, function: G, ty: Type, arguments: &[Value]) -> Fallible<Value> {
+    match LIBRARIES.iter().find(|row| row.0 == function) {
+        Some(&(_, Some(twin), _)) if b.cx.platform.is_kernel() => Ok(b.push(Op::OpenCl(twin), ty, arguments)),
+        _ if b.cx.platform.is_kernel() => Err(fault!("OpenCL has no `{function:?}`")),
+        Some((.., false)) if ty.bits() == 64 => {
+            let fault = fault!("Vulkan has no `{}` for `double`", format!("{function:?}").to_lowercase());
+            Err(fault.help("its transcendental functions take 16 or 32 bits: compute this in `float`"))
+        }
+        _ => Ok(b.push(Op::Glsl(function), ty, arguments)),
+    }
+}
+
+pub fn unary(b: &mut Builder, function: G, x: Value) -> Fallible<Value> {
+    maths(b, function, b.ty(x), &[x])
+}
+
+fn multiply_add(b: &mut Builder, call: &Call) -> Fallible<Value> {
+    b.exact = false;
+    maths(b, G::Fma, call.ty, call.arguments)
+}
+
+fn bits_of(b: &mut Builder, x: Value) -> Value {
+    b.bitcast(x, b.ty(x).of(Type::int(b.ty(x).bits())))
+}
+
+pub fn magnitude_bits(b: &mut Builder, x: Value) -> Value {
+    let bits = bits_of(b, x);
+    let all_but_sign = b.int(b.ty(bits), mask(b.ty(x).bits() - 1));
+    b.and(bits, all_but_sign)
+}
+
+/// The exponent's field, as an `i32`.
+pub fn biased_exponent(b: &mut Builder, x: Value) -> Value {
+    let magnitude = magnitude_bits(b, x);
+    let field = b.lshr(magnitude, fraction_bits(b.ty(x).bits()));
+    b.zext(field, Type::I32)
+}
+
+pub fn sign_bit(b: &mut Builder, x: Value) -> Value {
+    let bits = bits_of(b, x);
+    b.slt(bits, 0)
+}
+
+fn copy_sign(b: &mut Builder, x: Value, sign: Value) -> Value {
+    let (magnitude, bits) = (magnitude_bits(b, x), bits_of(b, sign));
+    let sign_mask = b.int(b.ty(bits), 1 << (b.ty(x).bits() - 1));
+    let sign = b.and(bits, sign_mask);
+    let joined = b.or(magnitude, sign);
+    b.bitcast(joined, b.ty(x))
+}
+
+/// Ties go away from zero, which GLSL's `Round` does not promise.
+fn round(b: &mut Builder, x: Value) -> Fallible<Value> {
+    let whole = unary(b, G::Trunc, x)?;
+    let fraction = b.fsub(x, whole);
+    let (distance, one) = (unary(b, G::FAbs, fraction)?, b.float(b.ty(x), 1.0));
+    let (far, step) = (b.compare(S::FOrdGreaterThanEqual, distance, 0.5), copy_sign(b, one, x));
+    let next = b.fadd(whole, step);
+    Ok(b.select(far, next, whole))
+}
+
+pub fn to_integer(b: &mut Builder, x: Value, ty: Type, signed: bool) -> Fallible<Value> {
+    super::instruction(b, Op::Spirv(if signed { S::ConvertFToS } else { S::ConvertFToU }), ty, &[x])
+}
+
+pub fn saturating_to_integer(b: &mut Builder, x: Value, ty: Type, signed: bool) -> Fallible<Value> {
+    let (least, greatest) = integer::limits(b, ty, signed);
+    let bound = 2f64.powi((ty.bits() - u32::from(signed)) as i32);
+    let low = b.compare(S::FOrdLessThanEqual, x, if signed { -bound } else { 0.0 });
+    let (high, nan) = (b.compare(S::FOrdGreaterThanEqual, x, bound), b.spirv(S::IsNan, ty.of(Type::BOOL), &[x]));
+    let (converted, zero) = (to_integer(b, x, ty, signed)?, b.zero(ty));
+    Ok([(low, least), (high, greatest), (nan, zero)]
+        .into_iter()
+        .fold(converted, |result, (when, value)| b.select(when, value, result)))
+}
+
+/// The lesser or greater number, where -0 is less than +0.
+fn ordered_extreme(b: &mut Builder, function: G, x: Value, y: Value) -> Fallible<Value> {
+    let (extreme, equal) = (maths(b, function, b.ty(x), &[x, y])?, b.compare(S::FOrdEqual, x, y));
+    let negative = sign_bit(b, x);
+    let tied = if function == G::NMin { b.select(negative, x, y) } else { b.select(negative, y, x) };
+    Ok(b.select(equal, tied, extreme))
+}
+
+/// The same, where a NaN wins.
+pub fn strict_extreme(b: &mut Builder, function: G, x: Value, y: Value) -> Fallible<Value> {
+    let (extreme, nan) = (ordered_extreme(b, function, x, y)?, b.float(b.ty(x), f64::NAN));
+    let unordered = super::instruction(b, Op::Spirv(S::Unordered), b.ty(x).of(Type::BOOL), &[x, y])?;
+    Ok(b.select(unordered, nan, extreme))
+}
+
+/// GLSL's `Pow` is undefined for a negative base, and for a zero one unless the exponent is positive.
+fn power(b: &mut Builder, x: Value, y: Value, careful: bool) -> Fallible<Value> {
+    let ty = b.ty(x);
+    if !careful || b.cx.platform.is_kernel() {
+        return maths(b, G::Pow, ty, &[x, y]);
+    }
+    let base = unary(b, G::FAbs, x)?;
+    let ordinary = maths(b, G::Pow, ty, &[base, y])?;
+    let (infinity, nan, one) = (b.float(ty, f64::INFINITY), b.float(ty, f64::NAN), b.float(ty, 1.0));
+    let (pole, zero_base, unit_base) =
+        (b.flt(y, 0.0), b.compare(S::FOrdEqual, base, 0.0), b.compare(S::FOrdEqual, base, 1.0));
+    let (at_zero, zero_exponent) = (b.select(pole, infinity, 0.0), b.compare(S::FOrdEqual, y, 0.0));
+    let (magnitude, trivial) = (b.select(zero_base, at_zero, ordinary), b.or(unit_base, zero_exponent));
+    let magnitude = b.select(trivial, one, magnitude);
+    let half = b.fmul(y, 0.5);
+    let [whole_y, whole_half] = [unary(b, G::Trunc, y)?, unary(b, G::Trunc, half)?];
+    let (integral, uneven) = (b.compare(S::FOrdEqual, whole_y, y), b.compare(S::FOrdNotEqual, whole_half, half));
+    let (odd, signed) = (b.and(integral, uneven), copy_sign(b, magnitude, x));
+    let result = b.select(odd, signed, magnitude);
+    let (negative, finite, fractional) = (b.flt(x, 0.0), b.flt(base, infinity), b.not(integral));
+    let negative = b.and(negative, finite);
+    let complex = b.and(negative, fractional);
+    Ok(b.select(complex, nan, result))
+}
+
+/// By repeated squaring, which Vulkan can do at any width.
+fn integer_power(b: &mut Builder, call: &Call) -> Fallible<Value> {
+    let (one, inverted) = (b.float(call.ty, 1.0), b.slt(call[1], 0));
+    let start = [integer::abs(b, call[1]), call[0], one];
+    let last = b.repeat(&start, &mut |b, state| b.ne(state[0], 0), &mut |b, state| {
+        let (odd, product) = (b.zext(state[0], Type::BOOL), b.fmul(state[2], state[1]));
+        vec![
+            b.lshr(state[0], u32::from(b.ty(state[0]).bits() > 1)),
+            b.fmul(state[1], state[1]),
+            b.select(odd, product, state[2]),
+        ]
+    });
+    let inverse = b.fdiv(one, last[2]);
+    Ok(b.select(inverted, inverse, last[2]))
+}
+
+/// GLSL's `Atan2` is undefined at the origin.
+fn arctangent(b: &mut Builder, call: &Call) -> Fallible<Value> {
+    let angle = maths(b, G::Atan2, call.ty, call.arguments)?;
+    if !b.exact || b.cx.platform.is_kernel() {
+        return Ok(angle);
+    }
+    let [flat, narrow] = [call[0], call[1]].map(|x| b.compare(S::FOrdEqual, x, 0.0));
+    let (origin, behind, half_turn) = (b.and(flat, narrow), sign_bit(b, call[1]), b.float(call.ty, PI));
+    let turn = b.select(behind, half_turn, 0.0);
+    let turn = copy_sign(b, turn, call[0]);
+    Ok(b.select(origin, turn, angle))
+}
+
+fn sine_and_cosine(b: &mut Builder, call: &Call) -> Fallible<Value> {
+    let (sine, cosine) = (unary(b, G::Sin, call[0])?, unary(b, G::Cos, call[0])?);
+    Ok(pair(b, sine, cosine))
+}
+
+fn power_of_ten(b: &mut Builder, call: &Call) -> Fallible<Value> {
+    if b.cx.platform.is_kernel() {
+        return Ok(b.push(Op::OpenCl(Cl::exp10), call.ty, call.arguments));
+    }
+    let exponent = b.fmul(call[0], LOG2_10);
+    unary(b, G::Exp2, exponent)
+}
+
+fn common_logarithm(b: &mut Builder, call: &Call) -> Fallible<Value> {
+    if b.cx.platform.is_kernel() {
+        return Ok(b.push(Op::OpenCl(Cl::log10), call.ty, call.arguments));
+    }
+    let binary = unary(b, G::Log2, call[0])?;
+    Ok(b.fmul(binary, LOG10_2))
+}
+
+/// `x * 2^exponent`. GLSL's `Ldexp` is undefined on overflow, so this multiplies by three powers that are in range.
+pub fn scale(b: &mut Builder, x: Value, exponent: Value) -> Value {
+    let (ty, bias) = (b.ty(x), max_exponent(b.ty(x).bits()));
+    let wide = b.sext(exponent, Type::int(b.ty(exponent).bits().max(32)));
+    let reach = b.int(b.ty(wide), (3 * (bias - 1)).into());
+    let (below, lowest) = (b.pick(S::SLessThan, wide, reach), b.negate(reach));
+    let clamped = b.pick(S::SGreaterThan, below, lowest);
+    let mut left = b.zext(clamped, Type::I32);
+    [3, 2, 1].into_iter().fold(x, |product, parts: u32| {
+        let step = b.binary(S::SDiv, left, parts);
+        left = b.sub(left, step);
+        let field = b.add(step, bias);
+        let field = b.zext(field, Type::int(ty.bits()));
+        let bits = b.shl(field, fraction_bits(ty.bits()));
+        let factor = b.bitcast(bits, ty);
+        b.exact = true;
+        b.fmul(product, factor)
+    })
+}
+
+fn fraction_and_exponent(b: &mut Builder, call: &Call) -> Fallible<Value> {
+    let (x, ty) = (call[0], b.ty(call[0]));
+    let (digits, bias) = (fraction_bits(ty.bits()), max_exponent(ty.bits()));
+    let (subnormal, raised) = (is_class(b, x, SUBNORMAL), b.fmul(x, 2f64.powi(digits as i32)));
+    let (normal, raised_by) = (b.select(subnormal, raised, x), b.int(ty.of(Type::I32), digits.into()));
+    let (field, raised_by) = (biased_exponent(b, normal), b.select(subnormal, raised_by, 0));
+    let exponent = b.sub(field, bias - 1);
+    let (bits, shift) = (bits_of(b, normal), b.sext(exponent, Type::int(ty.bits())));
+    let shift = b.shl(shift, digits);
+    let bits = b.sub(bits, shift);
+    let (fraction, exponent, ordinary) = (b.bitcast(bits, ty), b.sub(exponent, raised_by), is_class(b, normal, NORMAL));
+    let (fraction, exponent) = (b.select(ordinary, fraction, x), b.select(ordinary, exponent, 0));
+    let wanted = b.cx.types.member(call.ty, 1).filter(|ty| ty.is_int()).unwrap_or(Type::I32);
+    let exponent = b.sext(exponent, wanted);
+    Ok(pair(b, fraction, exponent))
+}
+
+fn fraction_and_whole(b: &mut Builder, call: &Call) -> Fallible<Value> {
+    let whole = unary(b, G::Trunc, call[0])?;
+    let (difference, fractional) = (b.fsub(call[0], whole), b.compare(S::FUnordNotEqual, call[0], whole));
+    let fraction = b.select(fractional, difference, 0.0);
+    let fraction = copy_sign(b, fraction, call[0]);
+    Ok(pair(b, fraction, whole))
+}
+
+pub const NORMAL: u64 = 0b01_0000_1000;
+pub const FINITE: u64 = 0b01_1111_1000;
+const SUBNORMAL: u64 = 0b00_1001_0000;
+
+/// Tests for `llvm.is.fpclass`'s classes, each of which is a range of magnitudes and perhaps a sign.
+pub fn is_class(b: &mut Builder, x: Value, classes: u64) -> Value {
+    let (width, magnitude, negative) = (b.ty(x).bits(), magnitude_bits(b, x), sign_bit(b, x));
+    let normal = 1u64 << fraction_bits(width);
+    let infinity = mask(width - 1) & !(normal - 1);
+    let quiet = infinity + normal / 2;
+    // The bit for the negative class, that for the positive one, and the range.
+    let ranges = [
+        (0, 0, infinity + 1..quiet),
+        (1, 1, quiet..1 << (width - 1)),
+        (2, 9, infinity..infinity + 1),
+        (3, 8, normal..infinity),
+        (4, 7, 1..normal),
+        (5, 6, 0..1),
+    ];
+    let mut found = b.zero(b.ty(negative));
+    for (if_negative, if_positive, range) in ranges {
+        let [if_negative, if_positive] = [if_negative, if_positive].map(|bit| b.int(b.ty(negative), classes >> bit));
+        let [start, length] = [range.start, range.end - range.start].map(|bits| b.int(b.ty(magnitude), bits));
+        let distance = b.sub(magnitude, start);
+        let (within, wanted) = (b.ult(distance, length), b.select(negative, if_negative, if_positive));
+        let hit = b.and(within, wanted);
+        found = b.or(found, hit);
+    }
+    found
+}

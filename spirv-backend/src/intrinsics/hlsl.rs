@@ -1,0 +1,131 @@
+//! HLSL's arithmetic functions.
+
+use spirv::{GlslStd450Op as G, Op as S};
+
+use super::How::{Maths, Spirv, With};
+use super::{Call, Row, bits, float, integer, raw, vector};
+use crate::diagnostic::{Fallible, fault};
+use crate::ir::{Builder, Type, Value};
+
+pub const TABLE: &[Row] = &[
+    ("lerp", "F:FFF", Maths(G::FMix)),
+    ("frac", "F:F", Maths(G::Fract)),
+    ("rsqrt", "F:F", Maths(G::InverseSqrt)),
+    ("step", "F:FF", Maths(G::Step)),
+    ("smoothstep", "F:FFF", Maths(G::SmoothStep)),
+    ("degrees", "F:F", With(|b, c| Ok(b.fmul(c[0], 1f64.to_degrees())))),
+    ("radians", "F:F", With(|b, c| Ok(b.fmul(c[0], 1f64.to_radians())))),
+    ("length", "e:F", Maths(G::Length)),
+    ("distance", "e:FF", Maths(G::Distance)),
+    ("normalize", "F:F", Maths(G::Normalize)),
+    ("reflect", "F:FF", Maths(G::Reflect)),
+    ("refract", "F:FFe", Maths(G::Refract)),
+    ("faceforward", "F:FFF", Maths(G::FaceForward)),
+    ("cross", "F:FF", With(|b, c| shaped(b, c, G::Cross, c.ty.element().with_lanes(3), c.ty))),
+    ("nclamp", "F:FFF", Maths(G::NClamp)),
+    ("sclamp", "I:III", With(|b, c| Ok(clamp(b, c[0], c[1], c[2], true)))),
+    ("uclamp", "I:III", With(|b, c| Ok(clamp(b, c[0], c[1], c[2], false)))),
+    ("saturate", "F:F", With(saturate)),
+    ("sign", "J:T", With(sign)),
+    ("all", "b:T", With(|b, c| Ok(test_lanes(b, c[0], S::All, S::BitwiseAnd)))),
+    ("any", "b:T", With(|b, c| Ok(test_lanes(b, c[0], S::Any, S::BitwiseOr)))),
+    ("isnan", "B:F", Spirv(S::IsNan)),
+    ("isinf", "B:F", Spirv(S::IsInf)),
+    ("isfinite", "B:F", With(|b, c| Ok(float::is_class(b, c[0], float::FINITE)))),
+    ("isnormal", "B:F", With(|b, c| Ok(float::is_class(b, c[0], float::NORMAL)))),
+    ("fdot", "e:FF", With(|b, c| Ok(dot(b, c[0], c[1])))),
+    ("sdot", "e:II", With(|b, c| Ok(dot(b, c[0], c[1])))),
+    ("udot", "e:II", With(|b, c| Ok(dot(b, c[0], c[1])))),
+    ("dot4add.i8packed", "w:www", With(|b, c| Ok(packed_dot(b, c, true)))),
+    ("dot4add.u8packed", "w:www", With(|b, c| Ok(packed_dot(b, c, false)))),
+    ("firstbitlow", "W:I", With(|b, c| Ok(bits::lowest_bit(b, c[0])))),
+    ("firstbituhigh", "W:I", With(|b, c| Ok(bits::highest_bit(b, c[0])))),
+    ("firstbitshigh", "W:I", With(highest_signed_bit)),
+    ("packhalf2x16", "j:F", With(pack_halves)),
+    ("unpackhalf2x16", "x:w", With(|b, c| shaped(b, c, G::UnpackHalf2x16, Type::I32, Type::F32.with_lanes(2)))),
+    ("pack.u8", "w:I", With(|b, c| pack_bytes(b, c[0], None))),
+    ("pack.s8", "w:I", With(|b, c| pack_bytes(b, c[0], None))),
+    ("pack.clamp.u8", "w:I", With(|b, c| pack_bytes(b, c[0], Some((0, 255))))),
+    ("pack.clamp.s8", "w:I", With(|b, c| pack_bytes(b, c[0], Some((-128, 127))))),
+    ("named.boolean.spec.constant", "b:wb?", With(raw::spec_constant)),
+];
+
+/// Calls a function that takes one type only.
+fn shaped(b: &mut Builder, call: &Call, function: G, operand: Type, result: Type) -> Fallible<Value> {
+    if b.ty(call[0]) != operand {
+        return Err(fault!("`{}` takes `{}`", call.name, b.cx.types.show(operand)));
+    }
+    float::maths(b, function, result, call.arguments)
+}
+
+fn pack_halves(b: &mut Builder, call: &Call) -> Fallible<Value> {
+    shaped(b, call, G::PackHalf2x16, Type::F32.with_lanes(2), Type::I32)
+}
+
+fn clamp(b: &mut Builder, x: Value, low: Value, high: Value, signed: bool) -> Value {
+    let raised = integer::extreme(b, if signed { G::SMax } else { G::UMax }, x, low);
+    integer::extreme(b, if signed { G::SMin } else { G::UMin }, raised, high)
+}
+
+fn saturate(b: &mut Builder, call: &Call) -> Fallible<Value> {
+    let operands = [call[0], b.zero(call.ty), b.float(call.ty, 1.0)];
+    float::maths(b, G::NClamp, call.ty, &operands)
+}
+
+fn sign(b: &mut Builder, call: &Call) -> Fallible<Value> {
+    let (zero, less_than) =
+        (b.zero(b.ty(call[0])), if b.ty(call[0]).is_float() { S::FOrdLessThan } else { S::SLessThan });
+    Ok(integer::three_way(b, less_than, call[0], zero, call.ty))
+}
+
+/// Tests whether all or any of the lanes differ from zero.
+pub fn test_lanes(b: &mut Builder, x: Value, whole: S, pairwise: S) -> Value {
+    let set = match b.ty(x) {
+        ty if ty.is_bool() => x,
+        ty => b.compare(if ty.is_float() { S::FUnordNotEqual } else { S::INotEqual }, x, 0),
+    };
+    if b.cx.has_vectors_of(b.ty(x).count()) {
+        b.spirv(whole, Type::BOOL, &[set])
+    } else {
+        vector::reduce(b, pairwise, set)
+    }
+}
+
+/// Integers are multiplied out, since their own instruction is a feature that devices may lack.
+pub fn dot(b: &mut Builder, x: Value, y: Value) -> Value {
+    let ty = b.ty(x);
+    if ty.is_float() && b.cx.has_vectors_of(ty.count()) {
+        return b.spirv(S::Dot, ty.element(), &[x, y]);
+    }
+    let products = b.binary(if ty.is_float() { S::FMul } else { S::IMul }, x, y);
+    vector::reduce(b, if ty.is_float() { S::FAdd } else { S::IAdd }, products)
+}
+
+fn packed_dot(b: &mut Builder, call: &Call, signed: bool) -> Value {
+    let [x, y] = [call[1], call[2]].map(|word| {
+        let bytes = b.bitcast(word, Type::I8.with_lanes(4));
+        integer::extend(b, bytes, Type::I32, signed)
+    });
+    let product = dot(b, x, y);
+    b.add(call[0], product)
+}
+
+/// The highest bit that differs from the sign.
+fn highest_signed_bit(b: &mut Builder, call: &Call) -> Fallible<Value> {
+    let sign = b.ashr(call[0], b.ty(call[0]).bits() - 1);
+    let differing = b.xor(call[0], sign);
+    Ok(bits::highest_bit(b, differing))
+}
+
+fn pack_bytes(b: &mut Builder, x: Value, range: Option<(i32, i32)>) -> Fallible<Value> {
+    if b.ty(x).lanes != 4 {
+        return Err(fault!("four lanes are packed into a word"));
+    }
+    let mut lanes = b.sext(x, Type::I32);
+    if let Some(range) = range {
+        let [low, high] = [range.0, range.1].map(|limit| b.int(b.ty(lanes), limit as u64));
+        lanes = clamp(b, lanes, low, high, true);
+    }
+    let bytes = b.zext(lanes, Type::I8);
+    Ok(b.bitcast(bytes, Type::I32))
+}

@@ -1,0 +1,250 @@
+//! Vulkan's images: sampling, gathering, fetching, storage and queries.
+
+use spirv::{Dim, ImageOperands, Op as S};
+
+use super::How::With;
+use super::{Call, Row, integer};
+use crate::diagnostic::{Fallible, fault};
+use crate::ir::{Builder, ImageType, Op, Type, Value};
+use Extra::{Bias, Component, Gradients, Level, LevelZero, MinimumLevel, Offset, Reference};
+
+pub const TABLE: &[Row] = &[
+    ("sample", "t:hhxj", With(|b, c| sample(b, c, S::ImageSampleImplicitLod, &[Offset]))),
+    ("sample.clamp", "t:hhxjx", With(|b, c| sample(b, c, S::ImageSampleImplicitLod, &[Offset, MinimumLevel]))),
+    ("samplebias", "t:hhxxj", With(|b, c| sample(b, c, S::ImageSampleImplicitLod, &[Bias, Offset]))),
+    (
+        "samplebias.clamp",
+        "t:hhxxjx",
+        With(|b, c| sample(b, c, S::ImageSampleImplicitLod, &[Bias, Offset, MinimumLevel])),
+    ),
+    ("samplelevel", "t:hhxxj", With(|b, c| sample(b, c, S::ImageSampleExplicitLod, &[Level, Offset]))),
+    ("samplegrad", "t:hhxxxj", With(|b, c| sample(b, c, S::ImageSampleExplicitLod, &[Gradients, Offset]))),
+    (
+        "samplegrad.clamp",
+        "t:hhxxxjx",
+        With(|b, c| sample(b, c, S::ImageSampleExplicitLod, &[Gradients, Offset, MinimumLevel])),
+    ),
+    ("samplecmp", "t:hhxxj", With(|b, c| sample(b, c, S::ImageSampleDrefImplicitLod, &[Reference, Offset]))),
+    (
+        "samplecmp.clamp",
+        "t:hhxxjx",
+        With(|b, c| sample(b, c, S::ImageSampleDrefImplicitLod, &[Reference, Offset, MinimumLevel])),
+    ),
+    (
+        "samplecmplevelzero",
+        "t:hhxxj",
+        With(|b, c| sample(b, c, S::ImageSampleDrefExplicitLod, &[Reference, LevelZero, Offset])),
+    ),
+    ("gather", "t:hhxwj", With(|b, c| sample(b, c, S::ImageGather, &[Component, Offset]))),
+    ("gather.cmp", "t:hhxxj", With(|b, c| sample(b, c, S::ImageDrefGather, &[Reference, Offset]))),
+    ("calculate.lod", "x:hhx", With(|b, c| level_of_detail(b, c, 0))),
+    ("calculate.lod.unclamped", "x:hhx", With(|b, c| level_of_detail(b, c, 1))),
+    ("load.level", "t:hjwj", With(load)),
+    ("load.ms", "t:hjwj", With(load)),
+    ("load.typedbuffer", "t:hj", With(load)),
+    ("store.typedbuffer", "v:hjt", With(store)),
+    ("getdimensions.x", "j:h", With(size)),
+    ("getdimensions.xy", "j:h", With(size)),
+    ("getdimensions.xyz", "j:h", With(size)),
+    ("getdimensions.levels.x", "j:hw", With(|b, c| size_and_count(b, c, S::ImageQueryLevels))),
+    ("getdimensions.levels.xy", "j:hw", With(|b, c| size_and_count(b, c, S::ImageQueryLevels))),
+    ("getdimensions.levels.xyz", "j:hw", With(|b, c| size_and_count(b, c, S::ImageQueryLevels))),
+    ("getdimensions.ms.xy", "j:h", With(|b, c| size_and_count(b, c, S::ImageQuerySamples))),
+    ("getdimensions.ms.xyz", "j:h", With(|b, c| size_and_count(b, c, S::ImageQuerySamples))),
+];
+
+/// What follows the coordinate, in the order of both the arguments and SPIR-V's operands.
+#[derive(Clone, Copy, PartialEq)]
+enum Extra {
+    Reference,
+    Component,
+    Bias,
+    Level,
+    LevelZero,
+    Gradients,
+    Offset,
+    MinimumLevel,
+}
+
+/// The type of the call's image, if it passes the test.
+fn image_of(b: &Builder, call: &Call, fits: impl Fn(&ImageType) -> bool) -> Fallible<ImageType> {
+    let image =
+        b.cx.types
+            .image(b.ty(call[0]))
+            .filter(|image| image.channel.is_number() && !b.cx.platform.is_kernel() && fits(image));
+    image.ok_or_else(|| fault!("`{}` does not apply to `{}`", call.name, b.cx.types.show(b.ty(call[0]))))
+}
+
+/// The first `count` lanes, at 32 bits.
+fn components(b: &mut Builder, x: Value, count: u32) -> Fallible<Value> {
+    if b.ty(x).count() < count {
+        return Err(fault!("this image needs {count} components here, not {}", b.ty(x).count()));
+    }
+    let cut = b.resize(x, Type::I32.times(count));
+    Ok(if b.ty(x).is_float() { b.convert(S::FConvert, cut, Type::F32) } else { b.sext(cut, Type::I32) })
+}
+
+fn on_image(b: &mut Builder, call: &Call, opcode: S, ty: Type, operands: &[Value]) -> Value {
+    let unsampled = b.undef(Type::I32);
+    b.push(Op::Image(opcode, b.ty(call[0])), ty, &[&[call[0], unsampled], operands].concat())
+}
+
+impl Builder<'_> {
+    /// Converts channels between the type that Vulkan delivers and the program's.
+    pub(crate) fn convert_channels(&mut self, x: Value, channel: Type, signed: bool) -> Fallible<Value> {
+        match self.ty(x) {
+            from if from.is_float() && channel.is_float() => Ok(self.convert(S::FConvert, x, channel)),
+            from if from.is_int() && channel.is_int() => Ok(integer::extend(self, x, channel, signed)),
+            from => Err(fault!(
+                "`{}` does not fit channels of `{}`",
+                self.cx.types.show(from),
+                self.cx.types.show(channel.element())
+            )),
+        }
+    }
+}
+
+fn delivered(b: &mut Builder, call: &Call, image: &ImageType, texel: Value) -> Fallible<Value> {
+    let cut = b.resize(texel, call.ty);
+    b.convert_channels(cut, call.ty, image.signed)
+}
+
+fn can_be_sampled(image: &ImageType) -> bool {
+    image.sampled == 1 && !image.multisampled && image.dim as u32 <= Dim::DimCube as u32
+}
+
+fn check_sampler(b: &Builder, call: &Call) -> Fallible {
+    match b.cx.types.target(b.ty(call[1])) {
+        Some(("Sampler" | "SampledImage", ..)) => Ok(()),
+        _ => Err(fault!("argument 2 of `{}` must be a sampler", call.name)),
+    }
+}
+
+fn sample(b: &mut Builder, call: &Call, opcode: S, extras: &[Extra]) -> Fallible<Value> {
+    let (gathers, compares) = (matches!(opcode, S::ImageGather | S::ImageDrefGather), extras.contains(&Reference));
+    let image = image_of(b, call, |image| {
+        let shape_fits =
+            if gathers { matches!(image.dim, Dim::Dim2D | Dim::DimCube) } else { !compares || image.dim != Dim::Dim3D };
+        can_be_sampled(image) && shape_fits && (!compares || image.channel.is_float())
+    })?;
+    check_sampler(b, call)?;
+    let mut operands = vec![call[0], call[1], components(b, call[2], image.sample_coordinates())?];
+    let (mut arguments, mut mask, mut optional) = (call.arguments[3..].iter(), ImageOperands::NONE, Vec::new());
+    let mut next =
+        |b: &mut Builder, count| arguments.next().map(|&argument| components(b, argument, count)).transpose();
+    for extra in extras {
+        let (flag, values) = match extra {
+            Reference | Component => {
+                operands.extend(next(b, 1)?);
+                continue;
+            }
+            // A cube has no offsets.
+            Offset if image.dim == Dim::DimCube => (ImageOperands::NONE, next(b, 1).map(|_| [None, None])?),
+            Offset => (ImageOperands::OFFSET, [next(b, image.axes())?, None]),
+            Bias => (ImageOperands::BIAS, [next(b, 1)?, None]),
+            Level => (ImageOperands::LOD, [next(b, 1)?, None]),
+            LevelZero => (ImageOperands::LOD, [Some(b.zero(Type::F32)), None]),
+            Gradients => (ImageOperands::GRAD, [next(b, image.axes())?, next(b, image.axes())?]),
+            MinimumLevel => (ImageOperands::MIN_LOD, [next(b, 1)?, None]),
+        };
+        mask |= flag;
+        optional.extend(values.into_iter().flatten());
+    }
+    operands.push(b.literal(mask.bits()));
+    operands.extend(optional);
+    let ty = image.delivered_channel().times(if compares && !gathers { 1 } else { 4 });
+    let texel = b.push(Op::Image(opcode, b.ty(call[0])), ty, &operands);
+    let texel = b.splat(texel, call.ty);
+    delivered(b, call, &image, texel)
+}
+
+fn level_of_detail(b: &mut Builder, call: &Call, lane: u32) -> Fallible<Value> {
+    let image = image_of(b, call, can_be_sampled)?;
+    check_sampler(b, call)?;
+    let operands = [call[0], call[1], components(b, call[2], image.axes())?];
+    let levels = b.push(Op::Image(S::ImageQueryLod, b.ty(call[0])), Type::F32.with_lanes(2), &operands);
+    let level = b.extract(levels, lane);
+    Ok(b.convert(S::FConvert, level, call.ty))
+}
+
+fn has_texels(image: &ImageType) -> bool {
+    image.is_storage() || image.dim != Dim::DimCube
+}
+
+impl Builder<'_> {
+    /// Reads four channels. `level` is the sample of a multisampled image, and is ignored where there are neither.
+    pub(crate) fn read_texel(
+        &mut self,
+        handle: Value,
+        ty: Type,
+        image: &ImageType,
+        coordinate: Value,
+        level: Value,
+    ) -> Value {
+        let mut operands = vec![handle, self.undef(Type::I32), coordinate];
+        if image.multisampled || !image.is_storage() && image.dim != Dim::DimBuffer {
+            operands.extend([
+                self.literal((if image.multisampled { ImageOperands::SAMPLE } else { ImageOperands::LOD }).bits()),
+                level,
+            ]);
+        }
+        let opcode = if image.is_storage() { S::ImageRead } else { S::ImageFetch };
+        self.push(Op::Image(opcode, ty), image.delivered_channel().with_lanes(4), &operands)
+    }
+}
+
+fn load(b: &mut Builder, call: &Call) -> Fallible<Value> {
+    let image = image_of(b, call, has_texels)?;
+    let (mut coordinate, mut level) = (components(b, call[1], image.texel_coordinates())?, b.word(0));
+    if let &[_, _, given, offset] = call.arguments {
+        let offset = b.sext(offset, Type::I32);
+        let offset = b.resize(offset, b.ty(coordinate));
+        (coordinate, level) = (b.add(coordinate, offset), given);
+    }
+    let texel = b.read_texel(call[0], b.ty(call[0]), &image, coordinate, level);
+    delivered(b, call, &image, texel)
+}
+
+fn store(b: &mut Builder, call: &Call) -> Fallible<Value> {
+    let image =
+        image_of(b, call, |image| image.is_storage() && !image.multisampled && image.dim != Dim::DimSubpassData)?;
+    let texel = b.resize(call[2], Type::I32.with_lanes(4));
+    let operands = [
+        components(b, call[1], image.texel_coordinates())?,
+        b.convert_channels(texel, image.delivered_channel(), image.signed)?,
+    ];
+    Ok(on_image(b, call, S::ImageWrite, Type::VOID, &operands))
+}
+
+pub fn texel_pointer(b: &mut Builder, call: &Call) -> Fallible<Value> {
+    let image = image_of(b, call, has_texels)?;
+    let coordinate = components(b, call[1], image.texel_coordinates())?;
+    let coordinate = b.resize(coordinate, Type::I32.with_lanes(3));
+    Ok(b.push(Op::Texel, call.ty, &[call[0], coordinate]))
+}
+
+fn extents(b: &mut Builder, call: &Call) -> Fallible<Value> {
+    let image = image_of(b, call, |image| image.dim != Dim::DimSubpassData)?;
+    let (ty, level) = (Type::I32.times(image.extents()), call.arguments.get(1).copied().unwrap_or(b.word(0)));
+    let (opcode, operands) =
+        if can_be_sampled(&image) { (S::ImageQuerySizeLod, &[level][..]) } else { (S::ImageQuerySize, &[][..]) };
+    Ok(on_image(b, call, opcode, ty, operands))
+}
+
+fn size(b: &mut Builder, call: &Call) -> Fallible<Value> {
+    let size = match b.cx.types.buffer(b.ty(call[0])) {
+        Some(_) if !b.cx.platform.is_kernel() => b.push(Op::Length(b.ty(call[0])), Type::I32, &[call[0]]),
+        _ => extents(b, call)?,
+    };
+    Ok(b.resize(size, call.ty))
+}
+
+/// The size, with the count of levels or of samples in the last lane.
+fn size_and_count(b: &mut Builder, call: &Call, query: S) -> Fallible<Value> {
+    image_of(b, call, |image| if query == S::ImageQueryLevels { can_be_sampled(image) } else { image.multisampled })?;
+    let size = extents(b, call)?;
+    let mut lanes = b.lanes(size);
+    lanes.resize(call.ty.count() as usize - 1, b.word(1));
+    lanes.push(on_image(b, call, query, Type::I32, &[]));
+    Ok(b.gather(&lanes))
+}

@@ -1,0 +1,179 @@
+//! Intrinsics on memory, and the many that only inform optimisers.
+
+use spirv::{GlslStd450Op as G, Op as S, Scope, StorageClass};
+
+use super::How::{Identity, Nothing, With};
+use super::{Call, Row, float, integer, stop};
+use crate::diagnostic::{Fallible, fault};
+use crate::ir::{Access, Action, Atomic, Builder, Edge, Exit, Op, Ordering, Type, Value, storage_class};
+
+pub const TABLE: &[Row] = &[
+    ("experimental.noalias.scope.decl", "v:*", Nothing),
+    ("lifetime.start", "v:*", Nothing),
+    ("lifetime.end", "v:*", Nothing),
+    ("assume", "v:*", Nothing),
+    ("memcpy", "v:ppnb", With(|b, c| Ok(copy(b, c, false)))),
+    ("memcpy.inline", "v:ppnb", With(|b, c| Ok(copy(b, c, false)))),
+    ("memmove", "v:ppnb", With(|b, c| Ok(copy(b, c, true)))),
+    ("memset", "v:pnnb", With(fill)),
+    ("memset.inline", "v:pnnb", With(fill)),
+    ("masked.load", "T:p*", With(|b, c| masked(b, c, None))),
+    ("masked.gather", "T:?*", With(|b, c| masked(b, c, None))),
+    ("masked.store", "v:Tp*", With(|b, c| masked(b, c, Some(c[0])))),
+    ("masked.scatter", "v:T?*", With(|b, c| masked(b, c, Some(c[0])))),
+    ("ptrmask", "p:pn", With(mask_pointer)),
+    ("objectsize", "n:pb*", With(|b, c| Ok(if b.number(c[1]) == Some(0) { b.ones(c.ty) } else { b.zero(c.ty) }))),
+    ("is.constant", "b:?", With(|b, c| Ok(b.zero(c.ty)))),
+    ("allow.runtime.check", "b:*", With(|b, c| Ok(b.ones(c.ty)))),
+    ("allow.ubsan.check", "b:*", With(|b, c| Ok(b.ones(c.ty)))),
+    ("trap", "v:", With(|b, c| Ok(stop(b, c.ty)))),
+    ("ubsantrap", "v:*", With(|b, c| Ok(stop(b, c.ty)))),
+    ("spv.abort", "v:*", With(|b, c| Ok(stop(b, c.ty)))),
+    ("debugtrap", "v:", Nothing),
+    ("dbg.declare", "v:*", Nothing),
+    ("dbg.value", "v:*", Nothing),
+    ("dbg.assign", "v:*", Nothing),
+    ("dbg.label", "v:*", Nothing),
+    ("dbg.addr", "v:*", Nothing),
+    ("donothing", "v:", Nothing),
+    ("sideeffect", "v:", Nothing),
+    ("pseudoprobe", "v:*", Nothing),
+    ("fake.use", "v:*", Nothing),
+    ("prefetch", "v:*", Nothing),
+    ("var.annotation", "v:*", Nothing),
+    ("invariant.start", "p:*", Nothing),
+    ("invariant.end", "v:*", Nothing),
+    ("stacksave", "p:", Nothing),
+    ("stackrestore", "v:p", Nothing),
+    ("expect", "?:?*", Identity),
+    ("expect.with.probability", "?:?*", Identity),
+    ("annotation", "?:?*", Identity),
+    ("ptr.annotation", "?:?*", Identity),
+    ("ssa.copy", "?:?", Identity),
+    ("launder.invariant.group", "p:p", Identity),
+    ("strip.invariant.group", "p:p", Identity),
+    ("threadlocal.address", "p:p", Identity),
+    ("spv.generic.cast.to.ptr.explicit", "p:p*", With(explicit_cast)),
+    ("spv.interlocked.add", "I:pI", With(|b, c| Ok(interlocked(b, c, Atomic::Add)))),
+    ("spv.interlocked.and", "I:pI", With(|b, c| Ok(interlocked(b, c, Atomic::And)))),
+    ("spv.interlocked.or", "I:pI", With(|b, c| Ok(interlocked(b, c, Atomic::Or)))),
+    ("spv.interlocked.xor", "I:pI", With(|b, c| Ok(interlocked(b, c, Atomic::Xor)))),
+];
+
+fn copy(b: &mut Builder, call: &Call, overlapping: bool) -> Value {
+    b.push(Op::Copy { overlapping }, Type::VOID, &call.arguments[..3])
+}
+
+fn fill(b: &mut Builder, call: &Call) -> Fallible<Value> {
+    let byte = b.zext(call[1], Type::I8);
+    Ok(b.push(Op::Fill, Type::VOID, &[call[0], byte, call[2]]))
+}
+
+fn interlocked(b: &mut Builder, call: &Call, operation: Atomic) -> Value {
+    let access =
+        Access::atomic(Action::Update(operation), (call.ty.bits() / 8).into(), Ordering::Relaxed, Scope::Device);
+    b.push(Op::Access(access), call.ty, call.arguments)
+}
+
+/// Moves the pointer by the difference, so that it keeps its root.
+fn mask_pointer(b: &mut Builder, call: &Call) -> Fallible<Value> {
+    let address = b.convert(S::ConvertPtrToU, call[0], b.ty(call[1]));
+    let masked = b.and(address, call[1]);
+    let step = b.sub(masked, address);
+    Ok(b.push(Op::Gep(Type::I8), b.ty(call[0]), &[call[0], step]))
+}
+
+/// Loads or stores the lanes that a mask picks, through one pointer or through one for each lane.
+fn masked(b: &mut Builder, call: &Call, stored: Option<Value>) -> Fallible<Value> {
+    let (ty, last) = (stored.map_or(call.ty, |value| b.ty(value)), call.arguments.len() - 1);
+    let (pointers, mask) =
+        (call[usize::from(stored.is_some())], call[last - usize::from(stored.is_none() && last > 0)]);
+    let pointer = b.ty(pointers);
+    if !pointer.is_pointer()
+        || pointer.is_vector() && pointer.lanes != ty.lanes
+        || b.ty(mask) != ty.of(Type::BOOL)
+        || stored.is_none() && b.ty(call[last]) != ty
+    {
+        return Err(fault!("the vectors of `{}` do not fit one another", call.name));
+    }
+    let mut lanes = Vec::new();
+    for lane in 0..ty.count() {
+        let (active, index, start) =
+            (b.extract(mask, lane), b.word(if pointer.is_vector() { 0 } else { lane }), b.extract(pointers, lane));
+        let address = b.push(Op::Gep(ty.element()), pointer.element(), &[start, index]);
+        let (value, taken, after) = (b.extract(stored.unwrap_or(call[last]), lane), b.f.add_block(), b.f.add_block());
+        b.end(Exit::branch(active, taken, Edge { target: after, arguments: vec![value] }));
+        b.block = taken;
+        let outcome = match stored {
+            Some(_) => (b.push(Op::Access(Access::new(Action::Store, 1)), Type::VOID, &[address, value]), value).1,
+            None => b.push(Op::Access(Access::new(Action::Load, 1)), ty.element(), &[address]),
+        };
+        b.end(Exit::jump(after, vec![outcome]));
+        b.block = after;
+        lanes.push(b.f.add_parameter(after, ty.element(), b.at));
+    }
+    Ok(b.construct(ty, &lanes))
+}
+
+pub fn explicit_cast(b: &mut Builder, call: &Call) -> Fallible<Value> {
+    let class = storage_class(call.ty.address_space());
+    match class.filter(|class| {
+        matches!(class, StorageClass::Function | StorageClass::CrossWorkgroup | StorageClass::Workgroup)
+    }) {
+        _ if !b.cx.platform.is_kernel() => {
+            Err(fault!("Vulkan has no generic pointers").help("this cast needs the triple `spirv64` or `spirv32`"))
+        }
+        _ if b.ty(call[0]) != Type::pointer(4) => Err(fault!("this cast takes a generic pointer, `ptr addrspace(4)`")),
+        Some(class) => {
+            let class = b.literal(class as u32);
+            Ok(b.spirv(S::GenericCastToPtrExplicit, call.ty, &[call[0], class]))
+        }
+        None => {
+            let class = class.map_or("no storage class".into(), |class| format!("{class:?}"));
+            let fault =
+                fault!("a generic pointer cannot be cast to address space {} ({class})", call.ty.address_space());
+            Err(fault.help("it can point into space 0 (Function), 1 (CrossWorkgroup) or 3 (Workgroup)"))
+        }
+    }
+}
+
+/// What an atomic update leaves in memory.
+pub fn atomic_result(b: &mut Builder, operation: Atomic, old: Value, operand: Value) -> Fallible<Value> {
+    Ok(match operation {
+        Atomic::Exchange => operand,
+        Atomic::Add => b.add(old, operand),
+        Atomic::Sub => b.sub(old, operand),
+        Atomic::And => b.and(old, operand),
+        Atomic::Or => b.or(old, operand),
+        Atomic::Xor => b.xor(old, operand),
+        Atomic::Nand => {
+            let both = b.and(old, operand);
+            b.not(both)
+        }
+        Atomic::SMax => integer::extreme(b, G::SMax, old, operand),
+        Atomic::SMin => integer::extreme(b, G::SMin, old, operand),
+        Atomic::UMax => integer::extreme(b, G::UMax, old, operand),
+        Atomic::UMin => integer::extreme(b, G::UMin, old, operand),
+        Atomic::IncrementWrap => {
+            let (below, next) = (b.ult(old, operand), b.add(old, 1));
+            b.select(below, next, 0)
+        }
+        Atomic::DecrementWrap => {
+            let previous = b.sub(old, 1);
+            b.pick(S::ULessThan, previous, operand)
+        }
+        Atomic::SubIfFits => {
+            let (short, difference) = (b.ult(old, operand), b.sub(old, operand));
+            b.select(short, old, difference)
+        }
+        Atomic::SubSaturating => integer::saturating(b, S::ISub, false, old, operand),
+        Atomic::FAdd => b.fadd(old, operand),
+        Atomic::FSub => b.fsub(old, operand),
+        Atomic::FMax => float::maths(b, G::NMax, b.ty(old), &[old, operand])?,
+        Atomic::FMin => float::maths(b, G::NMin, b.ty(old), &[old, operand])?,
+        Atomic::FMaximum | Atomic::FMinimum => {
+            let function = if operation == Atomic::FMaximum { G::NMax } else { G::NMin };
+            float::strict_extreme(b, function, old, operand)?
+        }
+    })
+}

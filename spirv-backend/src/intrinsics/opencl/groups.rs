@@ -1,0 +1,151 @@
+//! Work-group and sub-group functions, and asynchronous copies.
+
+use spirv::{GroupOperation as Extent, Op as S, Scope};
+
+use super::super::How::With;
+use super::super::{Call, Intrinsic, Row, row, wave};
+use super::typed;
+use crate::diagnostic::{Fallible, fault};
+use crate::ir::{Builder, Compound, Type, Value};
+
+const COPIES: &[Row] = &[
+    ("async_work_group_copy", "h:ppnh", With(|b, c| copy_with_stride(b, c, None))),
+    ("async_work_group_strided_copy", "h:ppnnh", With(|b, c| copy_with_stride(b, c, Some(c[3])))),
+    ("wait_group_events", "v:wp", With(|b, c| wait(b, c[0], c[1]))),
+];
+
+/// The names after `work_group_` and `sub_group_`.
+const FUNCTIONS: &[Row] = &[
+    ("all", "n:n", With(|b, c| Ok(vote(b, c, S::GroupAll)))),
+    ("any", "n:n", With(|b, c| Ok(vote(b, c, S::GroupAny)))),
+    ("broadcast", "T:Tn*", With(broadcast)),
+    ("elect", "n:", With(|b, c| Ok(test(b, c, S::GroupNonUniformElect, &[])))),
+    ("non_uniform_all", "n:n", With(|b, c| Ok(vote(b, c, S::GroupNonUniformAll)))),
+    ("non_uniform_any", "n:n", With(|b, c| Ok(vote(b, c, S::GroupNonUniformAny)))),
+    ("non_uniform_all_equal", "n:t", With(|b, c| Ok(test(b, c, S::GroupNonUniformAllEqual, c.arguments)))),
+    ("non_uniform_broadcast", "T:Tw", With(|b, c| Ok(among(b, c, S::GroupNonUniformShuffle)))),
+    ("broadcast_first", "T:T", With(|b, c| Ok(among(b, c, S::GroupNonUniformBroadcastFirst)))),
+    ("shuffle", "T:Tw", With(|b, c| Ok(among(b, c, S::GroupNonUniformShuffle)))),
+    ("shuffle_xor", "T:Tw", With(|b, c| Ok(among(b, c, S::GroupNonUniformShuffleXor)))),
+    ("shuffle_up", "T:Tw", With(|b, c| Ok(among(b, c, S::GroupNonUniformShuffleUp)))),
+    ("shuffle_down", "T:Tw", With(|b, c| Ok(among(b, c, S::GroupNonUniformShuffleDown)))),
+    ("ballot", "j:n", With(ballot)),
+    ("inverse_ballot", "n:j", With(|b, c| Ok(test(b, c, S::GroupNonUniformInverseBallot, c.arguments)))),
+    ("ballot_bit_extract", "n:jw", With(|b, c| Ok(test(b, c, S::GroupNonUniformBallotBitExtract, c.arguments)))),
+    ("ballot_find_lsb", "w:j", With(|b, c| Ok(among(b, c, S::GroupNonUniformBallotFindLSB)))),
+    ("ballot_find_msb", "w:j", With(|b, c| Ok(among(b, c, S::GroupNonUniformBallotFindMSB)))),
+    ("ballot_bit_count", "w:j", With(|b, c| Ok(count_bits(b, c, Extent::Reduce)))),
+    ("ballot_inclusive_scan", "w:j", With(|b, c| Ok(count_bits(b, c, Extent::InclusiveScan)))),
+    ("ballot_exclusive_scan", "w:j", With(|b, c| Ok(count_bits(b, c, Extent::ExclusiveScan)))),
+];
+
+const EXTENTS: [(&str, Extent); 4] = [
+    ("clustered_reduce_", Extent::ClusteredReduce),
+    ("reduce_", Extent::Reduce),
+    ("scan_inclusive_", Extent::InclusiveScan),
+    ("scan_exclusive_", Extent::ExclusiveScan),
+];
+
+/// What a whole group can combine: the opcodes for signed integers, unsigned ones and floats.
+const COMBINATIONS: [(&str, [S; 3]); 3] = [
+    ("add", [S::GroupIAdd, S::GroupIAdd, S::GroupFAdd]),
+    ("min", [S::GroupSMin, S::GroupUMin, S::GroupFMin]),
+    ("max", [S::GroupSMax, S::GroupUMax, S::GroupFMax]),
+];
+
+/// The extent and the operation that a reduction or a scan names.
+fn combination(name: &str) -> Option<(Extent, &str)> {
+    EXTENTS.iter().find_map(|&(part, extent)| Some((extent, name.split_once(part)?.1)))
+}
+
+pub fn find(name: &str) -> Option<Intrinsic> {
+    let Some(function) = name.strip_prefix("work_group_").or(name.strip_prefix("sub_group_")) else {
+        return row(COPIES, name);
+    };
+    row(FUNCTIONS, function).or(combination(function).map(|_| Intrinsic { signature: "T:T*", how: With(combine) }))
+}
+
+fn in_group(b: &mut Builder, call: &Call, opcode: S, ty: Type, operands: &[Value]) -> Value {
+    let scope = b.word(if call.name.starts_with("sub_") { Scope::Subgroup } else { Scope::Workgroup } as u32);
+    b.spirv(opcode, ty, &[&[scope], operands].concat())
+}
+
+fn among(b: &mut Builder, call: &Call, opcode: S) -> Value {
+    in_group(b, call, opcode, call.ty, call.arguments)
+}
+
+/// A boolean result, as the integer that OpenCL C has for it.
+fn test(b: &mut Builder, call: &Call, opcode: S, operands: &[Value]) -> Value {
+    let holds = in_group(b, call, opcode, Type::BOOL, operands);
+    b.zext(holds, call.ty)
+}
+
+fn vote(b: &mut Builder, call: &Call, opcode: S) -> Value {
+    let predicate = b.ne(call[0], 0);
+    test(b, call, opcode, &[predicate])
+}
+
+fn ballot(b: &mut Builder, call: &Call) -> Fallible<Value> {
+    let predicate = b.ne(call[0], 0);
+    Ok(wave::ballot(b, predicate))
+}
+
+fn count_bits(b: &mut Builder, call: &Call, extent: Extent) -> Value {
+    let extent = b.literal(extent as u32);
+    in_group(b, call, S::GroupNonUniformBallotBitCount, call.ty, &[extent, call[0]])
+}
+
+fn broadcast(b: &mut Builder, call: &Call) -> Fallible<Value> {
+    let ids = &call.arguments[1..];
+    if ids.len() > 3 || ids.iter().any(|&id| b.ty(id) != b.ty(ids[0])) {
+        return Err(fault!("`{}` takes up to three local ids of one type", call.name));
+    }
+    let id = b.gather(ids);
+    Ok(in_group(b, call, S::GroupBroadcast, call.ty, &[call[0], id]))
+}
+
+fn combine(b: &mut Builder, call: &Call) -> Fallible<Value> {
+    let (extent, how) = combination(call.name).unwrap_or((Extent::Reduce, ""));
+    let unsigned = call.mangled.unsigned && matches!(how, "min" | "max");
+    if !call.name.starts_with("sub_group_non_uniform") && extent != Extent::ClusteredReduce {
+        let opcodes =
+            COMBINATIONS.iter().find(|row| row.0 == how).ok_or_else(|| fault!("`{}` is not supported", call.name))?.1;
+        let (opcode, extent) =
+            (opcodes[if call.ty.is_float() { 2 } else { usize::from(unsigned) }], b.literal(extent as u32));
+        return Ok(in_group(b, call, opcode, call.ty, &[extent, call[0]]));
+    }
+    let cluster = &call.arguments[1..];
+    let Some(logical) = how.strip_prefix("logical_").filter(|_| call.ty.is_int()) else {
+        return wave::combine_with(b, &format!("{}{how}", if unsigned { "u" } else { "" }), extent, call[0], cluster);
+    };
+    let predicate = b.ne(call[0], 0);
+    wave::combine_with(b, logical, extent, predicate, cluster).map(|holds| b.zext(holds, call.ty))
+}
+
+/// Takes the target, the source, the count, the stride and the event.
+fn async_copy(b: &mut Builder, call: &Call, mut operands: [Value; 5]) -> Fallible<Value> {
+    let element =
+        call.mangled.pointee.ok_or_else(|| fault!("the name of `{}` does not say what it copies", call.name))?;
+    (operands[0], operands[1]) = (typed(b, operands[0], element)?, typed(b, operands[1], element)?);
+    Ok(in_group(b, call, S::GroupAsyncCopy, call.ty, &operands))
+}
+
+fn copy_with_stride(b: &mut Builder, call: &Call, stride: Option<Value>) -> Fallible<Value> {
+    let stride = stride.unwrap_or(b.int(b.ty(call[2]), 1));
+    async_copy(b, call, [call[0], call[1], call[2], stride, call[call.arguments.len() - 1]])
+}
+
+pub fn raw_async_copy(b: &mut Builder, call: &Call) -> Fallible<Value> {
+    async_copy(b, call, [call[1], call[2], call[3], call[4], call[5]])
+}
+
+fn wait(b: &mut Builder, count: Value, events: Value) -> Fallible<Value> {
+    let event =
+        b.cx.types.intern(Compound::Target { name: "spirv.Event".into(), types: Vec::new(), numbers: Vec::new() });
+    let operands = [b.word(Scope::Workgroup as u32), count, typed(b, events, event)?];
+    Ok(b.spirv(S::GroupWaitEvents, Type::VOID, &operands))
+}
+
+pub fn raw_wait(b: &mut Builder, call: &Call) -> Fallible<Value> {
+    wait(b, call[1], call[2])
+}

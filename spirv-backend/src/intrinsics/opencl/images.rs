@@ -1,0 +1,121 @@
+//! OpenCL's images and samplers.
+
+use spirv::{Dim, ImageOperands, Op as S};
+
+use super::super::How::With;
+use super::super::{Call, Intrinsic, Row, row};
+use crate::diagnostic::{Fallible, fault};
+use crate::ir::{Builder, Compound, Constant, ImageType, Op, Type, Value};
+
+const TABLE: &[Row] = &[
+    ("read_imagef", "x:h?*", With(read)),
+    ("read_imageh", "x:h?*", With(read)),
+    ("read_imagei", "j:h?*", With(read)),
+    ("read_imageui", "j:h?*", With(read)),
+    ("write_imagef", "v:hjt*", With(write)),
+    ("write_imageh", "v:hjt*", With(write)),
+    ("write_imagei", "v:hjt*", With(write)),
+    ("write_imageui", "v:hjt*", With(write)),
+    ("get_image_width", "n:h", With(|b, c| extent(b, c, |_| 0))),
+    ("get_image_height", "n:h", With(|b, c| extent(b, c, |_| 1))),
+    ("get_image_depth", "n:h", With(|b, c| extent(b, c, |_| 2))),
+    ("get_image_array_size", "n:h", With(|b, c| extent(b, c, ImageType::axes))),
+    ("get_image_dim", "j:h", With(|b, c| size(b, c).map(|size| b.resize(size, c.ty)))),
+    ("get_image_channel_data_type", "w:h", With(|b, c| query(b, c, S::ImageQueryFormat, CLK_SNORM_INT8))),
+    ("get_image_channel_order", "w:h", With(|b, c| query(b, c, S::ImageQueryOrder, CLK_R))),
+    ("get_image_num_mip_levels", "w:h", With(|b, c| query(b, c, S::ImageQueryLevels, 0))),
+    ("get_image_num_samples", "w:h", With(|b, c| query(b, c, S::ImageQuerySamples, 0))),
+    ("__translate_sampler_initializer", "h:w", With(sampler)),
+];
+
+/// Where OpenCL's numbering starts of what SPIR-V counts from zero.
+const CLK_R: u32 = 0x10b0;
+const CLK_SNORM_INT8: u32 = 0x10d0;
+
+pub fn find(name: &str) -> Option<Intrinsic> {
+    row(TABLE, name)
+}
+
+fn image_of(b: &Builder, call: &Call) -> Fallible<ImageType> {
+    b.cx.types.image(b.ty(call[0])).ok_or_else(|| fault!("`{}` takes an image", call.name))
+}
+
+/// OpenCL C pads a coordinate of three components to four.
+fn coordinate(b: &mut Builder, image: &ImageType, given: Value) -> Fallible<Value> {
+    if !b.ty(given).is_number() {
+        return Err(fault!("an image's coordinate is a number or a vector of them"));
+    }
+    Ok(b.resize(given, Type::I32.times([1, 2, 4][image.texel_coordinates() as usize - 1])))
+}
+
+/// Adds the operands that a mask announces. From SPIR-V 1.4 the mask also says whether integers are signed.
+fn announce(b: &mut Builder, call: &Call, operands: &mut Vec<Value>, mut mask: ImageOperands, values: &[Value]) {
+    if call.name.ends_with('i') && b.cx.platform.has_spirv(4) {
+        mask |= if call.name.ends_with("ui") { ImageOperands::ZERO_EXTEND } else { ImageOperands::SIGN_EXTEND };
+    }
+    if !mask.is_empty() {
+        operands.push(b.literal(mask.bits()));
+        operands.extend(values);
+    }
+}
+
+fn read(b: &mut Builder, call: &Call) -> Fallible<Value> {
+    let image = image_of(b, call)?;
+    let (opcode, source, given, mask, values) = match call.arguments[1..] {
+        [sampler, given, ref rest @ ..] if b.cx.types.is_handle(b.ty(sampler)) => {
+            let combined = b.cx.types.intern(Compound::SampledImage(b.ty(call[0])));
+            let (sampled, level) = (b.spirv(S::SampledImage, combined, &[call[0], sampler]), vec![b.zero(Type::F32)]);
+            let mask = if rest.len() == 2 { ImageOperands::GRAD } else { ImageOperands::LOD };
+            (S::ImageSampleExplicitLod, sampled, given, mask, if rest.is_empty() { level } else { rest.to_vec() })
+        }
+        [given, sample] => (S::ImageRead, call[0], given, ImageOperands::SAMPLE, vec![sample]),
+        _ => (S::ImageRead, call[0], call[1], ImageOperands::NONE, Vec::new()),
+    };
+    let mut operands = vec![source, coordinate(b, &image, given)?];
+    announce(b, call, &mut operands, mask, &values);
+    // A depth image yields a scalar, which sampling delivers as the first of four.
+    let texel = b.spirv(opcode, if opcode == S::ImageRead { call.ty } else { call.ty.with_lanes(4) }, &operands);
+    Ok(b.resize(texel, call.ty))
+}
+
+fn write(b: &mut Builder, call: &Call) -> Fallible<Value> {
+    let (image, last) = (image_of(b, call)?, call.arguments.len() - 1);
+    let mut operands = vec![call[0], coordinate(b, &image, call[1])?, call[last]];
+    let level = &call.arguments[2..last];
+    announce(b, call, &mut operands, if level.is_empty() { ImageOperands::NONE } else { ImageOperands::LOD }, level);
+    Ok(b.spirv(S::ImageWrite, Type::VOID, &operands))
+}
+
+fn size(b: &mut Builder, call: &Call) -> Fallible<Value> {
+    let (image, level) = (image_of(b, call)?, b.word(0));
+    let ty = Type::I32.times(image.extents());
+    let has_levels = image.dim != Dim::DimBuffer && !image.multisampled;
+    Ok(if has_levels {
+        b.spirv(S::ImageQuerySizeLod, ty, &[call[0], level])
+    } else {
+        b.spirv(S::ImageQuerySize, ty, &[call[0]])
+    })
+}
+
+fn extent(b: &mut Builder, call: &Call, axis: fn(&ImageType) -> u32) -> Fallible<Value> {
+    let (size, axis) = (size(b, call)?, axis(&image_of(b, call)?));
+    let extent = b
+        .lanes(size)
+        .get(axis as usize)
+        .copied()
+        .ok_or_else(|| fault!("`{}` does not apply to this image", call.name))?;
+    Ok(b.zext(extent, call.ty))
+}
+
+fn query(b: &mut Builder, call: &Call, opcode: S, first: u32) -> Fallible<Value> {
+    image_of(b, call)?;
+    let answer = b.spirv(opcode, Type::I32, call.arguments);
+    Ok(b.add(answer, first))
+}
+
+/// The bits of a `sampler_t` are its normalisation, its addressing mode and its filter, from the lowest up.
+fn sampler(b: &mut Builder, call: &Call) -> Fallible<Value> {
+    let bits = call.constant(b, 0)? as u32;
+    let fields = [(bits >> 1 & 7).min(4), bits & 1, bits >> 5 & 1].map(|field| b.literal(field));
+    Ok(b.cx.constants.intern(call.ty, Constant::Expression(Op::Spirv(S::ConstantSampler), fields.into())))
+}

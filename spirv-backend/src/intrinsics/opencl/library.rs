@@ -1,0 +1,99 @@
+//! The functions that are instructions of OpenCL.std, found by name in its grammar.
+
+use rspirv::grammar::{ExtInstOp, OPENCL_STD_100_INSTRUCTION_TABLE};
+use spirv::{FPRoundingMode, OpenclStd100Op as Cl};
+
+use super::super::How::With;
+use super::super::{Call, Intrinsic, signature};
+use super::{conversions, typed};
+use crate::diagnostic::{Fallible, fault};
+use crate::ir::{Builder, Op, Type, Value};
+
+/// The functions whose operands do not all have the type of their result.
+const SIGNATURES: [(&[Cl], &str); 11] = [
+    (&[Cl::ilogb], "W:F"),
+    (&[Cl::ldexp, Cl::pown, Cl::rootn], "F:FW"),
+    (&[Cl::fract, Cl::modf, Cl::sincos, Cl::frexp, Cl::lgamma_r], "F:Fp"),
+    (&[Cl::remquo], "F:FFp"),
+    (&[Cl::nan], "F:J"),
+    (&[Cl::length, Cl::fast_length], "e:F"),
+    (&[Cl::distance, Cl::fast_distance], "e:FF"),
+    (&[Cl::s_upsample, Cl::u_upsample], "J:II"),
+    (&[Cl::select], "T:TTJ"),
+    (&[Cl::shuffle], "t:Tj"),
+    (&[Cl::shuffle2], "t:TTj"),
+];
+
+/// The float forms of names that integers share.
+const FLOAT_FORMS: [(&str, &str); 3] = [("clamp", "fclamp"), ("min", "fmin_common"), ("max", "fmax_common")];
+
+/// The instruction and its number of operands.
+fn lookup(name: &str) -> Option<(Cl, usize)> {
+    let row = OPENCL_STD_100_INSTRUCTION_TABLE.iter().find(|row| row.opname == name)?;
+    if let ExtInstOp::OpenclStd100(opcode) = row.opcode { Some((opcode, row.operands.len())) } else { None }
+}
+
+fn plain_name(name: &str) -> &str {
+    name.strip_prefix("__spirv_ocl_").map_or(name, |name| name.split("_R").next().unwrap_or(name))
+}
+
+pub fn find(name: &str) -> Option<Intrinsic> {
+    let (signature, how) = match plain_name(name) {
+        "printf" | "prefetch" => return super::find(plain_name(name)),
+        name if name.starts_with("vload") => ("t:np*", With(|b, c| move_vector(b, c, None))),
+        name if name.starts_with("vstore") => ("v:tnp*", With(|b, c| move_vector(b, c, Some(c[0])))),
+        name => ("t:t*", lookup(name).or_else(|| lookup(&format!("s_{name}"))).map(|_| With(standard))?),
+    };
+    Some(Intrinsic { signature, how })
+}
+
+fn standard(b: &mut Builder, call: &Call) -> Fallible<Value> {
+    let (name, floats) = (plain_name(call.name), b.ty(call[0]).is_float());
+    let form = match FLOAT_FORMS.iter().find(|row| row.0 == name) {
+        Some(&(_, float_form)) if floats => float_form.into(),
+        _ => format!("{}_{name}", if call.mangled.unsigned { 'u' } else { 's' }),
+    };
+    let found = lookup(&form).or(lookup(name)).filter(|_| b.cx.platform.is_kernel());
+    let (opcode, arity) = found.ok_or_else(|| fault!("`{name}` is a function of OpenCL, and the target is Vulkan"))?;
+
+    // A scalar beside vectors stands for all lanes.
+    let spread = |&x: &Value| if b.ty(x).is_number() { b.splat(x, call.ty) } else { x };
+    let mut operands: Vec<_> = call.arguments.iter().map(spread).collect();
+    let letter = match opcode {
+        Cl::bitselect => "T",
+        _ if opcode as u32 <= Cl::fast_normalize as u32 => "F",
+        _ => "I",
+    };
+    let uniform = format!("{letter}:{}", letter.repeat(arity));
+    let wanted = SIGNATURES.iter().find(|row| row.0.contains(&opcode)).map_or(uniform.as_str(), |row| row.1);
+    signature::check(b, wanted, &Call { arguments: &operands, ..*call })?;
+    if let Some(last) = operands.last_mut().filter(|_| wanted.ends_with('p')) {
+        let holds_floats = matches!(opcode, Cl::fract | Cl::modf | Cl::sincos);
+        *last = typed(b, *last, if holds_floats { call.ty } else { call.ty.of(Type::I32) })?;
+    }
+    Ok(b.push(Op::OpenCl(opcode), call.ty, &operands))
+}
+
+/// `vload4`, `vstore_half2_rtz` and all their kin.
+fn move_vector(b: &mut Builder, call: &Call, stored: Option<Value>) -> Fallible<Value> {
+    let (name, first) = (plain_name(call.name), usize::from(stored.is_some()));
+    let ty = stored.map_or(call.ty, |value| b.ty(value));
+    let (halves, aligned) = (name.contains("_half"), name.contains("a_half"));
+    let passed = call.arguments.get(3).filter(|_| name.ends_with("_r")).and_then(|&mode| b.number(mode));
+    let rounding = conversions::rounding(name).or(passed.and_then(|mode| FPRoundingMode::from_u32(mode as u32)));
+    let instruction = [
+        if stored.is_some() { "vstore" } else { "vload" },
+        if aligned && ty.is_vector() { "a" } else { "" },
+        if halves { "_half" } else { "" },
+        if ty.is_vector() { "n" } else { "" },
+        if rounding.is_some() { "_r" } else { "" },
+    ];
+    let fits = b.cx.platform.is_kernel() && b.ty(call[first]) == b.cx.offset_type() && (!halves || ty.is_float());
+    let found = lookup(&instruction.concat()).filter(|_| fits);
+    let (opcode, _) = found.ok_or_else(|| fault!("`{name}` does not take these types on this target"))?;
+    let mut operands: Vec<_> = stored.into_iter().chain([call[first]]).collect();
+    operands.push(typed(b, call[first + 1], if halves { Type::F16 } else { ty.element() })?);
+    let count = (stored.is_none() && ty.is_vector()).then_some(ty.count());
+    operands.extend(count.or(rounding.map(|mode| mode as u32)).map(|word| b.literal(word)));
+    Ok(b.push(Op::OpenCl(opcode), call.ty, &operands))
+}

@@ -1,0 +1,84 @@
+//! As much of Itanium's name mangling as built-ins need: the name, signs and pointees.
+
+use crate::ir::Type;
+
+/// What a mangled name says of the parameters that their IR types do not.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Mangled {
+    /// Whether the first parameter is, or points to, an unsigned integer.
+    pub unsigned: bool,
+    /// What the first pointer points to.
+    pub pointee: Option<Type>,
+}
+
+const NUMBERS: [(&str, Type, bool); 14] = [
+    ("c", Type::I8, false),
+    ("a", Type::I8, false),
+    ("h", Type::I8, true),
+    ("s", Type::int(16), false),
+    ("t", Type::int(16), true),
+    ("i", Type::I32, false),
+    ("j", Type::I32, true),
+    ("l", Type::I64, false),
+    ("m", Type::I64, true),
+    ("x", Type::I64, false),
+    ("y", Type::I64, true),
+    ("Dh", Type::F16, false),
+    ("f", Type::F32, false),
+    ("d", Type::F64, false),
+];
+
+fn leading_number(text: &str) -> Option<(usize, &str)> {
+    let (digits, rest) = text.split_at(text.find(|c: char| !c.is_ascii_digit())?);
+    Some((digits.parse().ok()?, rest))
+}
+
+/// Splits off a name that its length precedes.
+fn counted_name(text: &str) -> Option<(&str, &str)> {
+    let (length, rest) = leading_number(text)?;
+    rest.split_at_checked(length)
+}
+
+/// A name that is not mangled stays as it is.
+pub fn demangle(symbol: &str) -> (&str, Mangled) {
+    match symbol.strip_prefix("_Z").and_then(counted_name) {
+        Some((name, parameters)) => {
+            let pointee = parameters.find('P').and_then(|start| number_type(&parameters[start..])).map(|(ty, _)| ty);
+            (name, Mangled { unsigned: number_type(parameters).is_some_and(|(_, unsigned)| unsigned), pointee })
+        }
+        None => (symbol, Mangled::default()),
+    }
+}
+
+/// The number type that `text` starts with, seen through pointers and qualifiers, and whether it is unsigned.
+fn number_type(mut text: &str) -> Option<(Type, bool)> {
+    let mut lanes = 0;
+    loop {
+        text = text.trim_start_matches(['P', 'K', 'V', 'R', 'r']);
+        if let Some(qualified) = text.strip_prefix('U') {
+            text = counted_name(qualified)?.1;
+        } else if let Some(vector) = text.strip_prefix("Dv") {
+            let (count, rest) = leading_number(vector).filter(|(count, _)| [2, 3, 4, 8, 16].contains(count))?;
+            (lanes, text) = (count as u32, rest.strip_prefix('_')?);
+        } else {
+            let &(_, element, unsigned) = NUMBERS.iter().find(|row| text.starts_with(row.0))?;
+            return Some((element.with_lanes(lanes), unsigned));
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn types_are_seen_through_pointers_and_qualifiers() {
+        assert_eq!(demangle("_Z3maxDv4_jS_"), ("max", Mangled { unsigned: true, pointee: None }));
+        assert_eq!(
+            demangle("_Z16atomic_fetch_minPU3AS1VU7_Atomicll"),
+            ("atomic_fetch_min", Mangled { unsigned: false, pointee: Some(Type::I64) })
+        );
+        assert_eq!(demangle("_Z11read_imagef14ocl_image2d_ro"), ("read_imagef", Mangled::default()));
+        assert_eq!(demangle("_Z99short").0, "_Z99short");
+    }
+}

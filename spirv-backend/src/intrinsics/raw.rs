@@ -1,0 +1,144 @@
+//! Calls that name a SPIR-V instruction or built-in themselves, such as `__spirv_ControlBarrier`.
+
+use rspirv::grammar::{INSTRUCTION_TABLE, Instruction, OperandKind};
+use spirv::{MemorySemantics as M, Op as S, Scope};
+
+use super::How::{Input, With};
+use super::{Call, Intrinsic, builtin_by_name, memory, opencl};
+use crate::diagnostic::{Fallible, fault};
+use crate::ir::{Access, Action, Atomic, Builder, Constant, Op, Ordering, Type, Value};
+use crate::reflection::{Scalar, SpecConstant};
+
+/// The instructions that take only values and literals, and so need nothing of the passes.
+const PLAIN: [(S, S); 6] = [
+    (S::VectorExtractDynamic, S::VectorInsertDynamic),
+    (S::SampledImage, S::QuantizeToF16),
+    (S::SatConvertSToU, S::SatConvertUToS),
+    (S::SNegate, S::FwidthCoarse),
+    (S::ControlBarrier, S::MemoryBarrier),
+    (S::GroupAll, S::GroupSMax),
+];
+
+const ATOMICS: [(&str, Action); 19] = [
+    ("Load", Action::Load),
+    ("Store", Action::Store),
+    ("CompareExchange", Action::CompareExchange),
+    ("CompareExchangeWeak", Action::CompareExchange),
+    ("Exchange", Action::Update(Atomic::Exchange)),
+    ("IIncrement", Action::Update(Atomic::Add)),
+    ("IDecrement", Action::Update(Atomic::Sub)),
+    ("IAdd", Action::Update(Atomic::Add)),
+    ("ISub", Action::Update(Atomic::Sub)),
+    ("SMin", Action::Update(Atomic::SMin)),
+    ("UMin", Action::Update(Atomic::UMin)),
+    ("SMax", Action::Update(Atomic::SMax)),
+    ("UMax", Action::Update(Atomic::UMax)),
+    ("And", Action::Update(Atomic::And)),
+    ("Or", Action::Update(Atomic::Or)),
+    ("Xor", Action::Update(Atomic::Xor)),
+    ("FAddEXT", Action::Update(Atomic::FAdd)),
+    ("FMinEXT", Action::Update(Atomic::FMin)),
+    ("FMaxEXT", Action::Update(Atomic::FMax)),
+];
+
+/// The instruction's name, without what follows it to tell overloads apart.
+fn opname(name: &str) -> &str {
+    name.trim_start_matches("__spirv_").split('_').next().unwrap_or_default()
+}
+
+fn grammar(name: &str) -> Option<&'static Instruction<'static>> {
+    let mut plain = PLAIN.iter().chain(&[(S::GroupNonUniformElect, S::GroupNonUniformQuadSwap)]);
+    let row = INSTRUCTION_TABLE.iter().find(|row| row.opname == opname(name))?;
+    plain.any(|&(first, last)| (first as u32..=last as u32).contains(&(row.opcode as u32))).then_some(row)
+}
+
+fn atomic_action(name: &str) -> Option<Action> {
+    ATOMICS.iter().find(|row| opname(name).strip_prefix("Atomic") == Some(row.0)).map(|row| row.1)
+}
+
+pub fn find(name: &str) -> Option<Intrinsic> {
+    let (signature, how) = match opname(name) {
+        "ocl" => return opencl::find_standard(name),
+        "SpecConstant" => ("T:wT", With(spec_constant)),
+        "GenericCastToPtrExplicit" => ("p:p*", With(memory::explicit_cast)),
+        "GenericCastToPtr" | "PtrCastToGeneric" => ("p:p*", With(|b, c| Ok(b.push(Op::SpaceCast, c.ty, &[c[0]])))),
+        "GroupAsyncCopy" => ("h:wppnnh", With(opencl::raw_async_copy)),
+        "GroupWaitEvents" => ("v:wwp", With(opencl::raw_wait)),
+        converts if converts.contains("Convert") && !converts.contains("Ptr") => ("t:T", With(opencl::raw_convert)),
+        _ if atomic_action(name).is_some() => ("?:pww*", With(atomic)),
+        _ if grammar(name).is_some() => ("?:*", With(plain)),
+        _ => ("t:*", Input(builtin_by_name(name)?)),
+    };
+    Some(Intrinsic { signature, how })
+}
+
+/// Takes an id, a default and perhaps a name.
+pub fn spec_constant(b: &mut Builder, call: &Call) -> Fallible<Value> {
+    let scalar =
+        if call.ty == Type::BOOL { Some(Scalar::Bool) } else { Scalar::of(call.ty).filter(|_| !call.ty.is_vector()) };
+    let scalar = scalar.ok_or_else(|| fault!("a specialisation constant cannot be `{}`", b.cx.types.show(call.ty)))?;
+    let name = call.arguments.get(2).and_then(|&name| match b.cx.constants.get(name)? {
+        Constant::Metadata(node) => call.module.nodes[node.index()].items.first()?.text().map(String::from),
+        Constant::Bytes(text) => Some(String::from_utf8_lossy(text).into_owned()),
+        _ => None,
+    });
+    let (id, default) = (call.constant(b, 0)? as u32, call.constant(b, 1)?);
+    match b.cx.spec_constants.iter().find(|known| known.id == id) {
+        Some(known) if (known.scalar, known.default) != (scalar, default) => {
+            return Err(fault!("specialisation constant {id} already has another type or default"));
+        }
+        Some(_) => {}
+        None => b.cx.spec_constants.push(SpecConstant { id, name, scalar, default }),
+    }
+    Ok(b.cx.constants.intern(call.ty, Constant::Specialised(id)))
+}
+
+fn atomic(b: &mut Builder, call: &Call) -> Fallible<Value> {
+    let action = atomic_action(call.name).unwrap_or(Action::Load);
+    let scope = b.number(call[1]).and_then(|scope| Scope::from_u32(scope as u32)).filter(|&scope| scope as u32 <= 4);
+    let orders = M::ACQUIRE | M::RELEASE | M::ACQUIRE_RELEASE | M::SEQUENTIALLY_CONSISTENT;
+    let ordering = match b.number(call[2]).map(|bits| M::from_bits_truncate(bits as u32) & orders) {
+        Some(M::RELAXED) => Ordering::Relaxed,
+        Some(M::ACQUIRE) => Ordering::Acquire,
+        Some(M::RELEASE) => Ordering::Release,
+        Some(M::ACQUIRE_RELEASE) => Ordering::AcquireRelease,
+        _ => Ordering::Sequential,
+    };
+    let values = match (action, &call.arguments[3..]) {
+        (Action::CompareExchange, &[_, new, expected]) => vec![expected, new],
+        (Action::Update(_), []) => vec![b.int(call.ty, 1)],
+        (_, values) => values.to_vec(),
+    };
+    opencl::atomic_access(
+        b,
+        Access::atomic(action, 4, ordering, scope.unwrap_or(Scope::CrossDevice)),
+        call[0],
+        call.ty,
+        &values,
+    )
+}
+
+/// Passes each argument as an id or as a literal, as the grammar has it.
+fn plain(b: &mut Builder, call: &Call) -> Fallible<Value> {
+    let row = grammar(call.name).ok_or_else(|| fault!("`{}` names no instruction", call.name))?;
+    let kinds = row.operands.iter().map(|operand| operand.kind);
+    let mut kinds = kinds.filter(|kind| !matches!(kind, OperandKind::IdResultType | OperandKind::IdResult));
+    let mut operands = Vec::new();
+    for (index, &argument) in call.arguments.iter().enumerate() {
+        operands.push(match kinds.next() {
+            None | Some(OperandKind::IdRef | OperandKind::IdScope | OperandKind::IdMemorySemantics) => argument,
+            Some(_) => call.constant(b, index).map(|word| b.literal(word as u32))?,
+        });
+    }
+    let on_handles = call.arguments.iter().any(|&argument| !b.ty(argument).is_number());
+    let yields = row.operands.first().is_some_and(|first| first.kind == OperandKind::IdResultType);
+    if yields == call.ty.is_void() {
+        return Err(fault!("this call does not fit `Op{}`", row.opname));
+    } else if on_handles && !b.cx.platform.is_kernel() {
+        return Err(
+            fault!("in a shader, `{}` takes only numbers", call.name).help("use the `llvm.spv.resource` intrinsics")
+        );
+    }
+    b.cx.unchecked_call.get_or_insert(b.at);
+    Ok(b.push(Op::Raw(row.opcode), call.ty, &operands))
+}

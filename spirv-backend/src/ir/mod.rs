@@ -1,0 +1,64 @@
+//! The one SSA form that every pass reads and writes.
+//!
+//! Most instructions are SPIR-V's own, generalised to any width and any number of lanes. Block parameters stand in
+//! for phis. Passes edit a [`Function`] in place through the folding [`Builder`], and replace a value by aliasing it.
+
+mod access;
+mod bits;
+mod builder;
+mod cfg;
+mod constants;
+mod context;
+mod data;
+mod fold;
+mod function;
+mod image;
+mod layout;
+mod metadata;
+mod module;
+mod op;
+mod root;
+mod types;
+
+pub use access::{Access, Action, Atomic, Ordering};
+pub use bits::Bits;
+pub use builder::{Builder, Rewrite};
+pub use cfg::{Cfg, Dominators};
+pub use constants::Constant;
+pub use context::{Context, EntryPoint, Role, Unit};
+pub use function::{Block, BlockId, Edge, Exit, Function, Hint, Inst, Merge, Transfer, Value};
+pub use image::ImageType;
+pub use layout::DataLayout;
+pub use metadata::{Metadata, Node, NodeId};
+pub use module::{Attributes, Definition, Global, Module, Parameter, Procedure, Symbol, SymbolId};
+pub use op::{Effect, HandleSource, Op};
+pub use root::{Binding, Decoration, Piece, Representation, Root, RootId, RootKind, storage_class};
+pub use types::{Compound, Kind, Type, Types};
+
+/// Declares a copyable index into a vector.
+macro_rules! index_type {
+    ($(#[$documentation:meta])* $name:ident) => {
+        $(#[$documentation])*
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub struct $name(pub u32);
+
+        impl $name {
+            #[inline(always)]
+            pub fn index(self) -> usize {
+                self.0 as usize
+            }
+        }
+    };
+}
+use index_type;
+
+/// The low `bits` bits set.
+pub fn mask(bits: u32) -> u64 {
+    if bits >= 64 { u64::MAX } else { (1 << bits) - 1 }
+}
+
+/// The value of the low `bits` bits in two's complement.
+pub fn sign_extend(value: u64, bits: u32) -> i64 {
+    let unused = 64 - bits.clamp(1, 64);
+    (value << unused) as i64 >> unused
+}

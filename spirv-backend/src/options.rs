@@ -1,0 +1,42 @@
+//! The choices that a caller has.
+
+use crate::Target;
+
+/// How to compile.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Options {
+    /// Without one the file's triple decides, and without that the target is Vulkan 1.3.
+    pub target: Option<Target>,
+    /// Whether resources, variables and functions keep their names. On by default.
+    pub debug_names: bool,
+    /// Whether the source lines in the IR's debug info become `OpLine`.
+    pub line_info: bool,
+    /// Asks for `MaximallyReconvergesKHR` in every entry point, as `"enable-maximal-reconvergence"` does in one.
+    pub maximal_reconvergence: bool,
+    /// The only optional SPIR-V capabilities that the module may need. See [`is_capability`](crate::is_capability).
+    pub allowed_capabilities: Option<Vec<String>>,
+    /// Gives every variable the fallback representation, so that tests can compare the two.
+    #[doc(hidden)]
+    pub force_words: bool,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            target: None,
+            debug_names: true,
+            line_info: false,
+            maximal_reconvergence: false,
+            allowed_capabilities: None,
+            force_words: false,
+        }
+    }
+}
+
+/// Stands among the capabilities for Vulkan's `scalarBlockLayout` feature, which SPIR-V has no word for.
+pub(crate) const SCALAR_BLOCK_LAYOUT: &str = "ScalarBlockLayout";
+
+/// Whether `name` may stand in [`Options::allowed_capabilities`]: a SPIR-V capability, or `ScalarBlockLayout`.
+pub fn is_capability(name: &str) -> bool {
+    name == SCALAR_BLOCK_LAYOUT || name.parse::<spirv::Capability>().is_ok()
+}

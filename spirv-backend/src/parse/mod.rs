@@ -1,0 +1,207 @@
+//! The parser for the textual IR of LLVM 15 to 23.
+//!
+//! Afterwards names are indices, phis are block parameters, and every instruction is well typed. What does not bear
+//! on the result is skipped. What cannot be compiled becomes [`Op::Fail`](crate::ir::Op::Fail), so that it is an
+//! error only where it is reachable.
+
+mod attributes;
+mod body;
+mod calls;
+mod constants;
+mod instructions;
+mod keywords;
+mod lexer;
+mod metadata;
+mod numbers;
+mod terminators;
+mod top_level;
+mod types;
+
+use std::borrow::Cow;
+
+use rustc_hash::FxHashMap;
+
+use crate::diagnostic::{Fallible, Fault, Position, fault};
+use crate::ir::{Attributes, Context, Module, NodeId, SymbolId, Type};
+use crate::limits::MAX_NESTING;
+use body::Body;
+use lexer::{Class, Lexer, Token};
+
+/// Adds a file's definitions to the module, with `base` added to every position. Returns all that is wrong with it.
+pub fn parse(text: &str, base: Position, module: &mut Module, cx: &mut Context) -> Vec<Fault> {
+    let mut lexer = Lexer::new(text);
+    let mut parser = Parser {
+        token: lexer.next(),
+        lexer,
+        base,
+        module,
+        cx,
+        faults: Vec::new(),
+        nesting: 0,
+        symbols: FxHashMap::default(),
+        named_types: FxHashMap::default(),
+        nodes: FxHashMap::default(),
+        attribute_groups: FxHashMap::default(),
+        body: Body::default(),
+    };
+    parser.file();
+    parser.faults
+}
+
+/// The length of the token that `text` starts with.
+pub fn token_length(text: &str) -> usize {
+    let mut lexer = Lexer::new(text);
+    lexer.next();
+    lexer.position()
+}
+
+/// Something that may be used before it is defined.
+#[derive(Clone, Copy)]
+struct Forward<T> {
+    id: T,
+    first_use: Position,
+    defined: bool,
+}
+
+struct Parser<'a> {
+    lexer: Lexer<'a>,
+    token: Token<'a>,
+    base: Position,
+    module: &'a mut Module,
+    cx: &'a mut Context,
+    faults: Vec<Fault>,
+    nesting: u32,
+    symbols: FxHashMap<Cow<'a, str>, Forward<SymbolId>>,
+    named_types: FxHashMap<Cow<'a, str>, Forward<Type>>,
+    nodes: FxHashMap<u32, Forward<NodeId>>,
+    attribute_groups: FxHashMap<u64, Attributes>,
+    body: Body<'a>,
+}
+
+impl<'a> Parser<'a> {
+    fn position_of(&self, token: Token) -> Position {
+        self.base + token.start as Position
+    }
+
+    fn here(&self) -> Position {
+        self.position_of(self.token)
+    }
+
+    fn advance(&mut self) -> Token<'a> {
+        std::mem::replace(&mut self.token, self.lexer.next())
+    }
+
+    fn peek(&self) -> Token<'a> {
+        self.lexer.clone().next()
+    }
+
+    #[inline(always)]
+    fn sees(&self, punctuation: u8) -> bool {
+        self.token.lead == punctuation && matches!(self.token.class, Class::Punctuation)
+    }
+
+    /// The current token if it is a word, and otherwise nothing.
+    fn word(&self) -> &'a str {
+        if matches!(self.token.class, Class::Word) { self.token.text } else { "" }
+    }
+
+    fn eat(&mut self, punctuation: u8) -> bool {
+        let seen = self.sees(punctuation);
+        if seen {
+            self.advance();
+        }
+        seen
+    }
+
+    fn eat_word(&mut self, word: &str) -> bool {
+        let seen = self.word() == word;
+        if seen {
+            self.advance();
+        }
+        seen
+    }
+
+    fn expected(&self, what: &str) -> Box<Fault> {
+        let found = match self.token.class {
+            Class::End => "the end of the file".into(),
+            Class::Unterminated => "a string without its closing quote".into(),
+            Class::String => "a string".into(),
+            Class::Local | Class::Global | Class::Metadata | Class::Hash => {
+                format!("`{}{:.60}`", char::from(self.token.lead), self.token.text.escape_debug().to_string())
+            }
+            _ => format!("`{:.60}`", self.token.text.escape_debug().to_string()),
+        };
+        fault!("expected {what}, found {found}").at(self.here())
+    }
+
+    fn expect(&mut self, punctuation: u8) -> Fallible {
+        if self.eat(punctuation) { Ok(()) } else { Err(self.expected(&format!("`{}`", char::from(punctuation)))) }
+    }
+
+    fn expect_word(&mut self, word: &str) -> Fallible {
+        if self.eat_word(word) { Ok(()) } else { Err(self.expected(&format!("`{word}`"))) }
+    }
+
+    fn take(&mut self, class: Class, what: &str) -> Fallible<Token<'a>> {
+        if self.token.class == class { Ok(self.advance()) } else { Err(self.expected(what)) }
+    }
+
+    fn string(&mut self) -> Fallible<String> {
+        Ok(self.take(Class::String, "a string")?.name().into_owned())
+    }
+
+    fn unsigned<T: std::str::FromStr>(&mut self) -> Fallible<T> {
+        let number = self.token.text.parse().ok().filter(|_| self.token.class == Class::Number);
+        let number = number.ok_or_else(|| self.expected("a number in range"))?;
+        self.advance();
+        Ok(number)
+    }
+
+    /// Parses `item, item, ...` up to and including the closing bracket.
+    fn list<T>(&mut self, closing: u8, mut item: impl FnMut(&mut Self) -> Fallible<T>) -> Fallible<Vec<T>> {
+        let mut items = Vec::new();
+        while !self.eat(closing) {
+            if !items.is_empty() && !self.eat(b',') {
+                return Err(self.expected(&format!("`,` or `{}`", char::from(closing))));
+            }
+            items.push(item(self)?);
+        }
+        Ok(items)
+    }
+
+    /// Guards a recursive rule.
+    fn nested<T>(&mut self, rule: impl FnOnce(&mut Self) -> Fallible<T>) -> Fallible<T> {
+        if self.nesting == MAX_NESTING {
+            return Err(fault!("this nests deeper than the limit of {MAX_NESTING}").at(self.here()));
+        }
+        self.nesting += 1;
+        let result = rule(self);
+        self.nesting -= 1;
+        result
+    }
+
+    /// Skips one token, or all of a bracketed group.
+    fn skip_tree(&mut self) -> Fallible {
+        let mut depth = 0;
+        loop {
+            match (self.token.class, self.token.lead) {
+                (Class::End | Class::Unterminated, _) => return Err(self.expected("a closing bracket")),
+                (Class::Punctuation, b'(' | b'[' | b'{') => depth += 1,
+                (Class::Punctuation, b')' | b']' | b'}') => depth -= 1,
+                _ => {}
+            }
+            self.advance();
+            if depth <= 0 {
+                return Ok(());
+            }
+        }
+    }
+
+    fn report(&mut self, fault: Box<Fault>) {
+        self.faults.push(*fault);
+    }
+
+    fn show(&self, ty: Type) -> String {
+        self.cx.types.show(ty)
+    }
+}

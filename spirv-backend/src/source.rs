@@ -1,0 +1,62 @@
+//! Input files, and the refusal of those that are not textual IR.
+
+use std::borrow::Cow;
+
+use crate::limits::MAX_SOURCE_BYTES;
+use crate::{Diagnostic, Error};
+
+/// One file of textual LLVM IR.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Source {
+    /// What diagnostics call the file. It never reaches the module.
+    pub name: String,
+    /// The IR.
+    pub text: String,
+}
+
+const DISASSEMBLE: &str = "turn it into text with `llvm-dis`, or pass `-S` beside `-emit-llvm`";
+const USE_AS_IS: &str = "it is compiled already: give it the extension `.spv` and load it as it is";
+
+/// The first bytes of binary formats that get saved as `.ll`, with the remedy for each.
+const BINARY_FORMATS: [(&[u8], &str, &str); 5] = [
+    (b"BC\xC0\xDE", "LLVM bitcode", DISASSEMBLE),
+    (b"\xDE\xC0\x17\x0B", "LLVM bitcode", DISASSEMBLE),
+    (b"\x03\x02\x23\x07", "a SPIR-V module", USE_AS_IS),
+    (b"\x07\x23\x02\x03", "a SPIR-V module", USE_AS_IS),
+    (b"DXBC", "a DirectX shader container", "lower its HLSL with `clang -spirv -Xclang -emit-llvm` instead"),
+];
+
+/// Decodes a text file: UTF-8, or whatever its byte-order mark says.
+pub fn decode_text(bytes: &[u8]) -> Cow<'_, str> {
+    encoding_rs::UTF_8.decode(bytes).0
+}
+
+impl Source {
+    /// A source from text in memory.
+    pub fn new(name: impl Into<String>, text: impl Into<String>) -> Self {
+        Self { name: name.into(), text: text.into() }
+    }
+
+    /// A source from the bytes of a file.
+    ///
+    /// # Errors
+    /// If the bytes are bitcode or another binary format, or more than [`MAX_SOURCE_BYTES`].
+    pub fn decode(name: impl Into<String>, bytes: &[u8]) -> Result<Self, Error> {
+        let name = name.into();
+        check_size(&name, bytes.len())?;
+        match BINARY_FORMATS.iter().find(|(magic, ..)| bytes.starts_with(magic)) {
+            Some((_, format, remedy)) => {
+                Err(Diagnostic::new(format!("{name} is {format}, not textual LLVM IR")).help(*remedy).into())
+            }
+            None => Ok(Self::new(name, decode_text(bytes))),
+        }
+    }
+}
+
+pub(crate) fn check_size(name: &str, bytes: usize) -> Result<(), Error> {
+    if bytes <= MAX_SOURCE_BYTES {
+        return Ok(());
+    }
+    let message = format!("{name} is larger than the limit of {} MiB", MAX_SOURCE_BYTES >> 20);
+    Err(Diagnostic::new(message).help("move large tables into a buffer, and strip debug info").into())
+}
