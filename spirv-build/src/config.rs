@@ -1,0 +1,239 @@
+//! Reads `spirv.toml`.
+
+use std::ops::Range;
+use std::path::Path;
+use std::{fs, io};
+
+use spirv_backend::{Diagnostic, Error, Location};
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+
+use crate::pattern::{Pattern, any_matches};
+use crate::settings::{self, Resolved, Settings, Value};
+
+pub(crate) const FILE_NAME: &str = "spirv.toml";
+
+#[derive(Debug, Default)]
+pub(crate) struct Config {
+    pub include: Option<Vec<Pattern>>,
+    pub exclude: Vec<Pattern>,
+    pub link: Vec<Pattern>,
+    front_ends: Vec<(Vec<Pattern>, Vec<String>)>,
+    settings: Settings,
+    overrides: Vec<(Vec<Pattern>, Settings)>,
+}
+
+impl Config {
+    pub fn load(folder: &Path) -> Result<Self, Error> {
+        let path = folder.join(FILE_NAME);
+        match fs::read(&path) {
+            Ok(bytes) => Self::parse(&path.display().to_string(), &spirv_backend::decode_text(&bytes)),
+            Err(error) if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => {
+                Ok(Self::default())
+            }
+            Err(error) => Err(crate::cannot("read", &path, error)),
+        }
+    }
+
+    fn parse(file: &str, text: &str) -> Result<Self, Error> {
+        let mut reader = Reader::new(file, text);
+        let mut root = reader.document()?;
+        let mut config = Self {
+            include: reader.patterns(&mut root, "include"),
+            exclude: reader.patterns(&mut root, "exclude").unwrap_or_default(),
+            link: reader.patterns(&mut root, "link").unwrap_or_default(),
+            settings: reader.settings(&mut root),
+            ..Self::default()
+        };
+        for mut table in reader.tables(&mut root, "front-end") {
+            reader.require(&table, &["files", "command"]);
+            let files = reader.patterns(&mut table, "files").unwrap_or_default();
+            config.front_ends.extend(reader.command(&mut table).map(|command| (files, command)));
+            reader.refuse_rest(table);
+        }
+        for mut table in reader.tables(&mut root, "override") {
+            reader.require(&table, &["files"]);
+            let files = reader.patterns(&mut table, "files").unwrap_or_default();
+            config.overrides.push((files, reader.settings(&mut table)));
+            reader.refuse_rest(table);
+        }
+        reader.refuse_rest(root);
+        reader.finish().map(|()| config)
+    }
+
+    /// The command that turns `path` into IR. As with overrides, the last entry that matches wins.
+    pub fn front_end(&self, path: &str) -> Option<&[String]> {
+        self.front_ends.iter().rfind(|(files, _)| any_matches(files, path)).map(|(_, command)| command.as_slice())
+    }
+
+    /// Layers the top of the file, the build script's settings, and the overrides that match `path`.
+    pub fn resolve(&self, in_code: &Settings, path: &str) -> Result<Resolved, Error> {
+        let overrides = self.overrides.iter().filter(|(files, _)| any_matches(files, path));
+        let mut resolved = Resolved::default();
+        for layer in [&self.settings, in_code].into_iter().chain(overrides.map(|(_, settings)| settings)) {
+            resolved.apply(layer).map_err(Diagnostic::new)?;
+        }
+        Ok(resolved)
+    }
+}
+
+/// A table from which keys are taken one by one. What is left at the end is unknown.
+pub(crate) struct Table<'a> {
+    entries: DeTable<'a>,
+    span: Range<usize>,
+    known: Vec<&'static str>,
+}
+
+impl<'a> Table<'a> {
+    pub fn take(&mut self, key: &'static str) -> Option<Spanned<DeValue<'a>>> {
+        self.known.push(key);
+        self.entries.remove(key)
+    }
+}
+
+/// Reads on after a mistake, so that one run reports them all.
+pub(crate) struct Reader<'a> {
+    file: &'a str,
+    text: &'a str,
+    mistakes: Vec<(usize, Diagnostic)>,
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(file: &'a str, text: &'a str) -> Self {
+        Self { file, text, mistakes: Vec::new() }
+    }
+
+    pub fn document(&self) -> Result<Table<'a>, Error> {
+        match DeTable::parse(self.text) {
+            Ok(root) => Ok(Table { span: root.span(), entries: root.into_inner(), known: Vec::new() }),
+            Err(error) => {
+                let location = Location::new(self.file, self.text, error.span().unwrap_or_default());
+                Err(Diagnostic::new(format!("invalid TOML: {}", error.message())).at(location).into())
+            }
+        }
+    }
+
+    fn finish(mut self) -> Result<(), Error> {
+        if self.mistakes.is_empty() {
+            return Ok(());
+        }
+        self.mistakes.sort_by_key(|(offset, _)| *offset);
+        Err(Error { diagnostics: self.mistakes.into_iter().map(|(_, diagnostic)| diagnostic).collect() })
+    }
+
+    fn report(&mut self, span: Range<usize>, diagnostic: Diagnostic) {
+        self.mistakes.push((span.start, diagnostic.at(Location::new(self.file, self.text, span))));
+    }
+
+    fn check<T>(&mut self, span: Range<usize>, result: Result<T, String>) -> Option<T> {
+        result.map_err(|message| self.report(span, Diagnostic::new(message))).ok()
+    }
+
+    fn require(&mut self, table: &Table, keys: &[&str]) {
+        for key in keys.iter().filter(|key| !table.entries.contains_key(**key)) {
+            self.report(table.span.clone(), Diagnostic::new(format!("this table lacks `{key}`")));
+        }
+    }
+
+    fn refuse_rest(&mut self, table: Table) {
+        for key in table.entries.keys() {
+            let help = format!("the keys here are `{}`", table.known.join("`, `"));
+            self.report(key.span(), Diagnostic::new(format!("unknown key `{}`", key.get_ref())).help(help));
+        }
+    }
+
+    pub fn settings(&mut self, table: &mut Table) -> Settings {
+        let mut settings = Settings::default();
+        for (key, _) in settings::KEYS {
+            let Some(item) = table.take(key) else { continue };
+            let value = match item.get_ref() {
+                DeValue::Boolean(flag) => Some(Value::Flag(*flag)),
+                DeValue::String(text) => Some(Value::Text(text.to_string())),
+                other => strings(other).map(Value::List),
+            };
+            let value = value.ok_or_else(|| settings::wrong_type(key));
+            let checked = value.and_then(|value| Resolved::default().set(key, &value).map(|()| value));
+            if let Some(value) = self.check(item.span(), checked) {
+                settings.set(key, value);
+            }
+        }
+        settings
+    }
+
+    /// One pattern, or a list of them.
+    fn patterns(&mut self, table: &mut Table, key: &'static str) -> Option<Vec<Pattern>> {
+        let value = table.take(key)?;
+        let items = value.get_ref().as_array().map_or(std::slice::from_ref(&value), |items| items);
+        let patterns = items.iter().filter_map(|item| {
+            let text = item.get_ref().as_str().ok_or_else(|| format!("`{key}` takes patterns such as [\"*.ll\"]"));
+            self.check(item.span(), text.and_then(Pattern::new))
+        });
+        Some(patterns.collect())
+    }
+
+    fn command(&mut self, table: &mut Table) -> Option<Vec<String>> {
+        let value = table.take("command")?;
+        let command = match strings(value.get_ref()) {
+            Some(words) if words.iter().skip(1).any(|word| word.contains("{input}")) => Ok(words),
+            Some(_) => Err("`command` needs a program, and `{input}` among its arguments".to_owned()),
+            None => Err("`command` takes a list such as [\"clang\", \"{input}\"]; no shell reads it".to_owned()),
+        };
+        self.check(value.span(), command)
+    }
+
+    fn tables(&mut self, table: &mut Table<'a>, key: &'static str) -> Vec<Table<'a>> {
+        let Some(value) = table.take(key) else { return Vec::new() };
+        let as_table = |item: &Spanned<DeValue<'a>>| {
+            Some(Table { entries: item.get_ref().as_table()?.clone(), span: item.span(), known: Vec::new() })
+        };
+        let tables = value.get_ref().as_array().and_then(|items| items.iter().map(as_table).collect());
+        let tables = tables.ok_or_else(|| format!("each `{key}` is a table under the heading `[[{key}]]`"));
+        self.check(value.span(), tables).unwrap_or_default()
+    }
+}
+
+fn strings(value: &DeValue) -> Option<Vec<String>> {
+    value.as_array()?.iter().map(|item| item.get_ref().as_str().map(str::to_owned)).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn overrides_beat_the_build_script_which_beats_the_top_of_the_file() {
+        let text = "target = 'vulkan1.1'\nline-info = true\n[[override]]\nfiles = 'new/'\ntarget = 'vulkan1.4'";
+        let config = Config::parse(FILE_NAME, text).unwrap();
+        let in_code = Settings(vec![("target", Value::Text("vulkan1.2".into()))]);
+        let target = |settings, path| config.resolve(settings, path).unwrap().options.target.unwrap().to_string();
+        let none = Settings::default();
+        assert_eq!(target(&none, "a.ll"), "vulkan1.1");
+        assert_eq!(target(&in_code, "a.ll"), "vulkan1.2");
+        assert_eq!(target(&in_code, "new/a.ll"), "vulkan1.4");
+        assert!(config.resolve(&in_code, "new/a.ll").unwrap().options.line_info);
+    }
+
+    #[test]
+    fn each_mistake_has_its_position() {
+        for (text, line, column, message) in [
+            ("\ndebug_names = true", 2, 1, "unknown key `debug_names`"),
+            ("debug-names = 'no'", 1, 15, "`debug-names` takes true or false"),
+            ("target = 1.2", 1, 10, "`target` takes a string"),
+            ("target = 'metal'", 1, 10, "metal"),
+            ("allowed-capabilities = ['Float17']", 1, 24, "`Float17` is not a SPIR-V capability"),
+            ("exclude = ['a', 'b\\c']", 1, 17, "separate folders with `/`"),
+            ("[override]\nfiles = 'a'", 1, 1, "`[[override]]`"),
+            ("[[override]]\nline-info = true", 1, 1, "lacks `files`"),
+            ("[[override]]\nfiles = 'a'\nlink = 'b'", 3, 1, "unknown key `link`"),
+            ("[[front-end]]\nfiles = 'a'\ncommand = 'cc {input}'", 3, 11, "no shell"),
+            ("[[front-end]]\nfiles = 'a'\ncommand = []", 3, 11, "needs a program"),
+            ("target = vulkan1.2", 1, 10, "invalid TOML"),
+        ] {
+            let error = Config::parse(FILE_NAME, text).unwrap_err();
+            let [diagnostic] = &error.diagnostics[..] else { panic!("{error}") };
+            let location = diagnostic.location.as_ref().unwrap();
+            assert_eq!((location.line, location.column), (line, column), "{error}");
+            assert!(diagnostic.message.contains(message), "{error}");
+        }
+    }
+}

@@ -1,0 +1,172 @@
+//! Lists the shader folder and decides what each file is.
+
+use std::collections::HashMap;
+use std::fs;
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+use spirv_backend::Error;
+
+use crate::config::{self, Config};
+use crate::pattern::any_matches;
+use crate::{advise, cannot, names};
+
+/// How editors and merge tools end the names of their backups and half-saved files.
+const EDITOR_SUFFIXES: [&str; 9] = ["~", "#", ".swp", ".tmp", ".bak", ".orig", ".rej", "___jb_tmp___", "___jb_old___"];
+
+/// A file that is compiled to a module.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Shader {
+    /// The path from the shader folder, separated by `/`, such as `post/blur.ll`.
+    pub source: String,
+    /// The same without its extension.
+    pub name: String,
+    /// The names of its Rust module and of those around it, outermost first.
+    pub(crate) modules: Vec<String>,
+}
+
+impl Shader {
+    fn new(source: String) -> Self {
+        let name = source.rsplit_once('.').filter(|(_, extension)| !extension.contains('/'));
+        let name = name.map_or(&*source, |(name, _)| name).to_owned();
+        Self { modules: name.split('/').map(names::snake_case).collect(), name, source }
+    }
+}
+
+/// Paths are from the shader folder, and sorted.
+#[derive(Default)]
+pub(super) struct Listing {
+    pub shaders: Vec<Shader>,
+    pub libraries: Vec<String>,
+    /// Files that a front end might include.
+    pub others: Vec<String>,
+}
+
+impl Listing {
+    /// The files that are compiled or linked.
+    pub fn sources(&self) -> impl Iterator<Item = &String> {
+        self.shaders.iter().map(|shader| &shader.source).chain(&self.libraries)
+    }
+}
+
+/// The places whose change may change the result. Paths are canonical as far as they exist.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Places {
+    /// Folders in which every entry matters.
+    pub folders: Vec<PathBuf>,
+    /// Single files elsewhere: targets of links, front ends and their includes.
+    pub files: Vec<PathBuf>,
+}
+
+pub(super) fn list(folder: &Path, config: &Config, places: &mut Places) -> Result<Listing, Error> {
+    let real = folder.canonicalize().map_err(|error| {
+        let absolute = std::path::absolute(folder).unwrap_or_else(|_| folder.to_owned());
+        cannot("open the shader folder", &absolute, error)
+    })?;
+    let mut walk = Walk { config, places, listing: Listing::default(), open: Vec::new() };
+    walk.folder(real, "")?;
+    Ok(walk.listing)
+}
+
+struct Walk<'a> {
+    config: &'a Config,
+    places: &'a mut Places,
+    listing: Listing,
+    /// The folders on the way to the current one.
+    open: Vec<PathBuf>,
+}
+
+impl Walk<'_> {
+    fn folder(&mut self, real: PathBuf, prefix: &str) -> Result<(), Error> {
+        let mut entries = Vec::new();
+        match fs::read_dir(&real) {
+            Ok(listed) => {
+                for entry in listed {
+                    let entry = entry.map_err(|error| cannot("list", &real, error))?;
+                    entries.extend(entry.file_type().map(|kind| (entry.file_name(), kind)));
+                }
+            }
+            // It was deleted under us, or nobody wants what is in it.
+            Err(error) if error.kind() == ErrorKind::NotFound || any_matches(&self.config.exclude, prefix) => {}
+            Err(error) => return Err(cannot("list", &real, error)),
+        }
+        entries.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+        self.places.folders.push(real.clone());
+        self.open.push(real.clone());
+        for (raw_name, kind) in entries {
+            let name = raw_name.to_string_lossy();
+            if name.starts_with('.') || !kind.is_dir() && EDITOR_SUFFIXES.iter().any(|end| name.ends_with(end)) {
+                continue;
+            }
+            let path = format!("{prefix}{name}");
+            if kind.is_dir() {
+                self.folder(real.join(&raw_name), &format!("{path}/"))?;
+            } else if kind.is_symlink() {
+                self.link(&real.join(&raw_name), path)?;
+            } else if kind.is_file() {
+                self.file(path);
+            }
+        }
+        self.open.pop();
+        Ok(())
+    }
+
+    fn link(&mut self, link: &Path, path: String) -> Result<(), Error> {
+        match link.canonicalize() {
+            Ok(target) if target.is_dir() => {
+                let is_loop = self.open.iter().any(|open| open.starts_with(&target));
+                if !is_loop {
+                    self.folder(target, &format!("{path}/"))?;
+                }
+            }
+            Ok(target) if target.is_file() => {
+                self.places.files.push(target);
+                self.file(path);
+            }
+            Ok(_) => {}
+            // A dangling link to a shader is reported when it is read. A link to itself is skipped, like any loop.
+            Err(error) if error.kind() == ErrorKind::NotFound => {
+                self.places.files.extend(fs::read_link(link).map(|target| link.with_file_name(target)));
+                self.file(path);
+            }
+            Err(_) => {}
+        }
+        Ok(())
+    }
+
+    fn file(&mut self, path: String) {
+        if path == config::FILE_NAME {
+            return;
+        }
+        let config = self.config;
+        let is_ir = Path::new(&path).extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ll"));
+        let is_code = (is_ir || config.front_end(&path).is_some()) && !any_matches(&config.exclude, &path);
+        if is_code && any_matches(&config.link, &path) {
+            self.listing.libraries.push(path);
+        } else if is_code && config.include.as_ref().is_none_or(|include| any_matches(include, &path)) {
+            self.listing.shaders.push(Shader::new(path));
+        } else {
+            self.listing.others.push(path);
+        }
+    }
+}
+
+/// An error for each shader that needs a Rust name which an earlier file or folder has, by the shader's index.
+pub(super) fn name_clashes(folder: &Path, shaders: &[Shader]) -> HashMap<usize, Error> {
+    let mut owners: HashMap<String, &str> = HashMap::with_capacity(shaders.len());
+    let mut clashes = HashMap::new();
+    for (index, shader) in shaders.iter().enumerate() {
+        let ends = shader.source.match_indices('/').map(|(at, _)| at + 1).chain([shader.source.len()]);
+        for (depth, end) in ends.enumerate() {
+            let (module, path) = (shader.modules[..=depth].join("::"), &shader.source[..end]);
+            let owner = *owners.entry(module.clone()).or_insert(path);
+            if owner != path {
+                let (first, second) = (folder.join(owner), folder.join(path));
+                let message = format!("`{}` and `{}` are both `{module}` in Rust", first.display(), second.display());
+                clashes.insert(index, advise(message, "rename one, or list it under `exclude` in spirv.toml"));
+                break;
+            }
+        }
+    }
+    clashes
+}

@@ -1,0 +1,144 @@
+//! Knows the SHA-256 of files without reading those that have not changed.
+//!
+//! As in git's index, a file's metadata stands in for its contents, but only once the file is old enough that another
+//! write would get a later time.
+
+use std::collections::HashMap;
+use std::fs::{self, Metadata};
+use std::io;
+use std::path::PathBuf;
+use std::sync::Mutex;
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
+
+use sha2::{Digest, Sha256};
+use spirv_backend::MAX_SOURCE_BYTES;
+
+use super::locked;
+
+pub(crate) fn sha256(bytes: impl AsRef<[u8]>) -> String {
+    let digest: [u8; 32] = Sha256::digest(bytes).into();
+    let (halves, _) = digest.as_chunks();
+    format!("{:032x}{:032x}", u128::from_be_bytes(halves[0]), u128::from_be_bytes(halves[1]))
+}
+
+/// When a file last changed. On Unix no program can set this time back, and renaming advances it.
+pub(super) fn changed_at(metadata: &Metadata) -> SystemTime {
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::MetadataExt;
+        UNIX_EPOCH + Duration::new(metadata.ctime().max(0) as u64, metadata.ctime_nsec() as u32)
+    }
+    #[cfg(not(unix))]
+    metadata.modified().unwrap_or_else(|_| SystemTime::now())
+}
+
+fn since_epoch(time: SystemTime) -> Duration {
+    time.duration_since(UNIX_EPOCH).unwrap_or_default()
+}
+
+/// Text that differs whenever the file does.
+pub(super) fn stamp(metadata: &Metadata) -> String {
+    let nanos = |time: io::Result<SystemTime>| time.map_or(0, |time| since_epoch(time).as_nanos() as u64);
+    let times = [metadata.created(), metadata.modified(), Ok(changed_at(metadata))].map(nanos);
+    format!("{:x} {:x} {:x} {:x}", metadata.len(), times[0], times[1], times[2])
+}
+
+/// From when on a write is certain to give the file a new stamp.
+fn settles_at(metadata: &Metadata) -> SystemTime {
+    let changed = changed_at(metadata);
+    // FAT counts in steps of two seconds. Finer clocks still advance only at the system's tick.
+    let is_coarse = since_epoch(changed).subsec_nanos() == 0;
+    changed + Duration::from_millis(if is_coarse { 2500 } else { 25 })
+}
+
+struct Known {
+    stamp: String,
+    digest: String,
+    /// Set for a file that we wrote a moment ago.
+    settles_at: Option<SystemTime>,
+    used: bool,
+}
+
+#[derive(Default)]
+struct State {
+    known: HashMap<String, Known>,
+    changed: bool,
+}
+
+/// The files below one folder.
+pub(super) struct Files {
+    pub root: PathBuf,
+    state: Mutex<State>,
+}
+
+impl Files {
+    pub fn new(root: PathBuf) -> Self {
+        Self { root, state: Mutex::default() }
+    }
+
+    pub fn digest(&self, path: &str) -> io::Result<String> {
+        let stamp = stamp(&fs::metadata(self.root.join(path))?);
+        if let Some(known) = locked(&self.state).known.get_mut(path)
+            && known.stamp == stamp
+            && known.settles_at.is_none()
+        {
+            known.used = true;
+            return Ok(known.digest.clone());
+        }
+        Ok(self.read(path)?.1)
+    }
+
+    /// A file's contents, and the digest of exactly those bytes.
+    pub fn read(&self, path: &str) -> io::Result<(Vec<u8>, String)> {
+        let full = self.root.join(path);
+        let now = SystemTime::now();
+        let metadata = fs::metadata(&full)?;
+        if metadata.len() > MAX_SOURCE_BYTES as u64 {
+            return Err(io::Error::other(format!("it is larger than the limit of {} MiB", MAX_SOURCE_BYTES >> 20)));
+        }
+        let bytes = fs::read(&full)?;
+        let digest = sha256(&bytes);
+        if settles_at(&metadata) <= now {
+            self.learn(path, Known { stamp: stamp(&metadata), digest: digest.clone(), settles_at: None, used: true });
+        } else {
+            locked(&self.state).known.remove(path);
+        }
+        Ok((bytes, digest))
+    }
+
+    /// Notes a file that we have just written, so that the next build need not read it back.
+    pub fn wrote(&self, path: &str, digest: &str) -> io::Result<()> {
+        let metadata = fs::metadata(self.root.join(path))?;
+        let settles_at = Some(settles_at(&metadata));
+        self.learn(path, Known { stamp: stamp(&metadata), digest: digest.to_owned(), settles_at, used: true });
+        Ok(())
+    }
+
+    fn learn(&self, path: &str, known: Known) {
+        let mut state = locked(&self.state);
+        state.known.insert(path.to_owned(), known);
+        state.changed = true;
+    }
+
+    /// Takes over what an earlier build saved.
+    pub fn restore(&self, path: &str, stamp: &str, digest: &str) {
+        let known = Known { stamp: stamp.to_owned(), digest: digest.to_owned(), settles_at: None, used: false };
+        locked(&self.state).known.insert(path.to_owned(), known);
+    }
+
+    /// Forgets the files that nobody asked for since the last call, and those still too young to trust. Returns
+    /// whether there is anything new to save.
+    pub fn sweep(&self) -> bool {
+        let now = SystemTime::now();
+        let mut state = locked(&self.state);
+        state.known.retain(|_, known| std::mem::take(&mut known.used) && known.settles_at.take() <= Some(now));
+        std::mem::take(&mut state.changed)
+    }
+
+    /// Passes each path, stamp and digest to `save`.
+    pub fn for_each(&self, mut save: impl FnMut(&str, &str, &str)) {
+        for (path, known) in &locked(&self.state).known {
+            save(path, &known.stamp, &known.digest);
+        }
+    }
+}

@@ -1,0 +1,236 @@
+//! One look at the shader folder: checks each step, and runs those that are out of date.
+
+use std::collections::HashMap;
+use std::panic::{self, AssertUnwindSafe};
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex, OnceLock};
+use std::time::Instant;
+
+use spirv_backend::{Compiled, Diagnostic, Error, Library, Source};
+
+use super::discover::{self, Listing, Shader};
+use super::failures::Failures;
+use super::files::{Files, sha256};
+use super::front_end::{self, Program};
+use super::linked::Linked;
+use super::store::{Step, Store};
+use super::{Built, COMPILER, Failure, Progress, Report, cache_file, interface_file, jobs, locked};
+use crate::config::Config;
+use crate::generate::rust;
+use crate::settings::{Resolved, Settings};
+use crate::{advise, cannot, interface};
+
+pub(super) fn step_id(source: &str) -> String {
+    format!("compile {source}")
+}
+
+pub(super) struct Pass<'a> {
+    pub store: &'a Store,
+    pub failures: &'a Failures,
+    pub config: &'a Config,
+    pub listing: &'a Listing,
+    pub in_code: &'a Settings,
+    pub rust: Option<&'a rust::Style>,
+    pub threads: usize,
+    pub linked: Linked,
+    pub programs: Mutex<HashMap<String, Program>>,
+    pub digest_of_others: OnceLock<String>,
+    pub warnings: Mutex<Vec<String>>,
+}
+
+/// Where a file's IR is: in the file itself, or in what its front end printed.
+struct Ir<'a> {
+    files: &'a Files,
+    path: String,
+}
+
+impl Ir<'_> {
+    fn unreadable(&self, error: std::io::Error) -> Error {
+        // The walk replaces bytes that are not Unicode, after which the file cannot be found.
+        let cause =
+            if self.path.contains('\u{fffd}') { "its name is not valid Unicode".into() } else { error.to_string() };
+        cannot("read", &self.files.root.join(&self.path), cause)
+    }
+
+    fn digest(&self) -> Result<String, Error> {
+        self.files.digest(&self.path).map_err(|error| self.unreadable(error))
+    }
+
+    fn read(&self) -> Result<(Source, String), Error> {
+        let (bytes, digest) = self.files.read(&self.path).map_err(|error| self.unreadable(error))?;
+        Ok((Source::decode(self.files.root.join(&self.path).display().to_string(), &bytes)?, digest))
+    }
+}
+
+impl Pass<'_> {
+    /// The IR of `source`, if no front end has to run for it.
+    fn ready_ir(&self, source: &str) -> Option<Ir<'_>> {
+        match self.config.front_end(source) {
+            None => Some(Ir { files: &self.store.sources, path: source.to_owned() }),
+            Some(command) => self.printed(&*self.current_ir(source, command)?),
+        }
+    }
+
+    fn printed(&self, step: &Step) -> Option<Ir<'_>> {
+        Some(Ir { files: &self.store.outputs, path: step.outputs.first()?.path.clone() })
+    }
+
+    fn ir(&self, source: &str) -> Result<Ir<'_>, Error> {
+        if let Some(ir) = self.ready_ir(source) {
+            return Ok(ir);
+        }
+        self.lower(source, self.config.front_end(source).unwrap_or_default())?;
+        Ok(Ir { files: &self.store.outputs, path: cache_file(source, "ll") })
+    }
+
+    /// Loads the linked files, reusing those in `previous` that have not changed.
+    pub fn link(&mut self, previous: Linked, report: &mut Report) {
+        let parsed = Mutex::new(previous.into_parsed());
+        let load = |source: &String| {
+            let ir = self.ir(source)?;
+            let version = (source.clone(), ir.digest()?);
+            if let Some(library) = locked(&parsed).remove(&version) {
+                return Ok((version.1, library));
+            }
+            let (text, digest) = ir.read()?;
+            Ok((digest, Library::new(text)?))
+        };
+        let sources = &self.listing.libraries;
+        let loaded = Mutex::new(Vec::new());
+        jobs::for_each(sources.len(), self.threads, &|index| {
+            let result = load(&sources[index]);
+            locked(&loaded).push((index, result));
+        });
+        let mut loaded = std::mem::take(&mut *locked(&loaded));
+        loaded.sort_by_key(|(index, _)| *index);
+        for (source, (_, result)) in sources.iter().zip(loaded) {
+            match result {
+                Ok((digest, library)) => self.linked.push(source.clone(), digest, library),
+                Err(error) => report.failures.push(Failure { source: source.clone(), error }),
+            }
+        }
+    }
+
+    /// Brings every shader up to date, unless `progress` calls a halt.
+    pub fn compile_all(&self, progress: Progress, report: &mut Report) {
+        let shaders = &self.listing.shaders;
+        let common =
+            sha256(format!("{COMPILER} {} {:?} {:?}", env!("SOURCE_HASH"), self.rust, self.in_code.describe()));
+        let mut clashes = discover::name_clashes(&self.store.sources.root, shaders);
+        let mut results = Vec::with_capacity(shaders.len());
+        let mut stale = Vec::new();
+        for (index, shader) in shaders.iter().enumerate() {
+            match clashes.remove(&index).map(Err).or_else(|| self.current(shader, &common).map(Ok)) {
+                Some(result) => results.push(OnceLock::from(result.map(|step| (step, None)))),
+                None => {
+                    stale.push(index);
+                    results.push(OnceLock::new());
+                }
+            }
+        }
+
+        let (done, halted) = (AtomicUsize::new(0), AtomicBool::new(false));
+        jobs::for_each(stale.len(), self.threads, &|job| {
+            if !halted.load(Ordering::Relaxed) {
+                let started = Instant::now();
+                let result = self.compile(&shaders[stale[job]], &common);
+                let _ = results[stale[job]].set(result.map(|step| (step, Some(started.elapsed()))));
+                let wish = progress(done.fetch_add(1, Ordering::Relaxed) + 1, stale.len());
+                halted.fetch_or(wish.is_break(), Ordering::Relaxed);
+            }
+        });
+
+        for (shader, result) in shaders.iter().zip(results) {
+            match result.into_inner() {
+                Some(Ok((step, elapsed))) => report.built.push(Built { shader: shader.clone(), elapsed, step }),
+                Some(Err(error)) => report.failures.push(Failure { source: shader.source.clone(), error }),
+                None => {}
+            }
+        }
+    }
+
+    /// The key, less the part that depends on linked files.
+    fn own_key(&self, shader: &Shader, common: &str, settings: &Resolved, digest: &str) -> String {
+        let validator = settings.spirv_val.as_ref().map(|name| self.program(name).version);
+        format!("{common} {digest} {:?} {validator:?} {}\0", settings.options, shader.source)
+    }
+
+    fn current(&self, shader: &Shader, common: &str) -> Option<Arc<Step>> {
+        let id = step_id(&shader.source);
+        // Without this a first build would hash every file here, on one thread, only to learn nothing.
+        self.store.last(&id)?;
+        let settings = self.config.resolve(self.in_code, &shader.source).ok()?;
+        let key = self.own_key(shader, common, &settings, &self.ready_ir(&shader.source)?.digest().ok()?);
+        let step = self.store.current(&id, |imports| sha256(key + &self.linked.key(imports)))?;
+        (step.outputs.len() == 2 + usize::from(self.rust.is_some())).then_some(step)
+    }
+
+    /// Writes the module, its interface, and in a build script its Rust code, in that order.
+    fn compile(&self, shader: &Shader, common: &str) -> Result<Arc<Step>, Error> {
+        let id = step_id(&shader.source);
+        let settings = self.config.resolve(self.in_code, &shader.source)?;
+        let (source, digest) = self.ir(&shader.source)?.read()?;
+        let key = self.own_key(shader, common, &settings, &digest);
+
+        // A failure does not say which symbols it looked for, so any linked file may mend it.
+        let failure_key = || format!("{key}{:?}", self.linked.versions);
+        self.failures.check(&id, |_| failure_key())?;
+        let compiled = self.translate(&source, &settings);
+        let compiled =
+            compiled.map_err(|error| self.failures.remember(id.clone(), failure_key(), Vec::new(), error))?;
+
+        let facts = interface::facts(&compiled.reflection, self.in_code);
+        let module = match self.rust {
+            Some(_) => rust::module_file(shader),
+            None => format!("{}.spv", shader.name),
+        };
+        let code = self.rust.map(|style| rust::shader_module(shader, &compiled, &facts, style));
+        let mut files = vec![(module, crate::module_bytes(&compiled.words)), (interface_file(shader), facts.into())];
+        files.extend(code.map(|code| (cache_file(&shader.source, "rs"), code.into())));
+        self.store.record(&id, sha256(key + &self.linked.key(&compiled.imports)), compiled.imports, &files)
+    }
+
+    fn translate(&self, source: &Source, settings: &Resolved) -> Result<Compiled, Error> {
+        // A fault in the compiler costs one shader, not the watcher or the other shaders' errors.
+        let compile = || spirv_backend::compile_with(source, &self.linked.libraries, &settings.options);
+        let compiled = panic::catch_unwind(AssertUnwindSafe(compile)).map_err(|_| {
+            advise(
+                format!("the compiler crashed on `{}`", source.name),
+                "this is a bug in spirv-build: please report it",
+            )
+        })?;
+        let compiled = compiled.map_err(|error| name_file(error, &source.name))?;
+        if let Some(name) = &settings.spirv_val {
+            crate::spirv_val(&self.program(name).path, &source.name, &compiled.words, compiled.environment)?;
+        }
+        Ok(compiled)
+    }
+
+    /// The programs that were used and the files that front ends read.
+    pub fn external_inputs(&self) -> Vec<PathBuf> {
+        let mut inputs = Vec::new();
+        for source in self.listing.sources().filter(|source| self.config.front_end(source).is_some()) {
+            let id = front_end::step_id(source);
+            inputs.extend(self.store.last(&id).iter().flat_map(|step| step.inputs.clone()));
+            inputs.extend(self.failures.inputs(&id));
+        }
+        inputs.sort();
+        inputs.dedup();
+        let mut paths: Vec<_> = inputs.iter().map(|input| self.store.sources.root.join(input)).collect();
+        paths.extend(
+            locked(&self.programs).values().map(|program| program.path.clone()).filter(|path| path.is_absolute()),
+        );
+        paths.into_iter().filter_map(|path| path.canonicalize().or_else(|_| std::path::absolute(&path)).ok()).collect()
+    }
+}
+
+/// Among the errors of a whole folder, one with no position has to say which file it is about.
+fn name_file(mut error: Error, file: &str) -> Error {
+    for Diagnostic { message, location, .. } in &mut error.diagnostics {
+        if location.is_none() && !message.contains(file) {
+            *message = format!("{file}: {message}");
+        }
+    }
+    error
+}

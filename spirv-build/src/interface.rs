@@ -1,0 +1,169 @@
+//! A module's interface as a flat list of facts, which `spirv-reload` compares without knowing what they mean.
+//!
+//! A fact is one line: a rule, a subject and a value, between tabs. Subjects and values are worded for people, who
+//! read them when a module is refused.
+
+use std::fmt::{Display, Write};
+
+use spirv_backend::reflection::{
+    ArgumentKind, DataType, Descriptor, EntryPoint, Reflection, Requirements, Scalar, StageVariable,
+};
+
+use crate::settings::Settings;
+
+/// The fact holds of the old module and of the new one, or of neither.
+const EXACT: &str = "exact";
+/// The app must have provided for it. A new module may drop it.
+const NEEDS: &str = "needs";
+/// It may come and go, but not change. Names use this rule: renaming is harmless, exchanging two names is not.
+const STABLE: &str = "stable";
+
+pub(crate) fn facts(reflection: &Reflection, in_code: &Settings) -> String {
+    let mut facts = Facts::default();
+    facts.add(EXACT, "the settings made in build.rs", in_code.describe());
+    reflection.entry_points.iter().for_each(|entry| facts.entry_point(entry));
+    reflection.descriptors.iter().for_each(|descriptor| facts.descriptor(descriptor));
+    if let Some(block) = &reflection.push_constants {
+        facts.add(NEEDS, "the push constants", format_args!("{} bytes", block.size));
+        facts.layout("the push constants", &block.data);
+    }
+    for constant in &reflection.spec_constants {
+        facts.add(NEEDS, format_args!("specialisation constant {}", constant.id), scalar(constant.scalar));
+        if let Some(name) = &constant.name {
+            facts.add(STABLE, format_args!("specialisation constant {name:?}"), format_args!("id {}", constant.id));
+        }
+    }
+    facts.requirements(&reflection.requirements);
+    facts.0
+}
+
+#[derive(Default)]
+struct Facts(String);
+
+impl Facts {
+    fn add(&mut self, rule: &str, subject: impl Display, value: impl Display) {
+        let _ = writeln!(self.0, "{rule}\t{subject}\t{value}");
+    }
+
+    fn entry_point(&mut self, entry: &EntryPoint) {
+        let name = &entry.name;
+        self.add(EXACT, format_args!("entry point {name:?}"), format_args!("{:?}", entry.stage));
+        if let Some(size) = entry.workgroup_size {
+            self.add(EXACT, format_args!("the workgroup size of {name:?}"), format_args!("{size:?}"));
+        }
+        entry.inputs.iter().for_each(|input| self.stage_variable(NEEDS, "input", name, input));
+        entry.outputs.iter().for_each(|output| self.stage_variable(EXACT, "output", name, output));
+        for (index, argument) in entry.arguments.iter().enumerate() {
+            let subject = format!("argument {index} of {name:?}");
+            match &argument.kind {
+                ArgumentKind::Value { size, data } => {
+                    self.add(EXACT, &subject, format_args!("{size} bytes"));
+                    self.layout(&subject, data);
+                }
+                kind => self.add(EXACT, &subject, format_args!("{kind:?}")),
+            }
+            if let Some(type_name) = &argument.type_name {
+                self.add(STABLE, format_args!("the type of {subject}"), format_args!("{type_name:?}"));
+            }
+            if let Some(argument) = &argument.name {
+                self.add(STABLE, format_args!("argument {argument:?} of {name:?}"), format_args!("number {index}"));
+            }
+        }
+    }
+
+    fn stage_variable(&mut self, rule: &str, direction: &str, entry: &str, variable: &StageVariable) {
+        let place = match variable.component {
+            0 => format!("location {}", variable.location),
+            component => format!("location {} component {component}", variable.location),
+        };
+        let subject = format!("the {direction} of {entry:?} at {place}");
+        self.add(rule, &subject, shape(&variable.data));
+        self.parts(&subject, "", &variable.data);
+        self.add(STABLE, format_args!("{direction} {:?} of {entry:?}", variable.name), place);
+    }
+
+    fn descriptor(&mut self, descriptor: &Descriptor) {
+        let place = format!("set {} binding {}", descriptor.set, descriptor.binding);
+        let mut kind = format!("{:?}", descriptor.kind);
+        let _ = match descriptor.count {
+            Some(1) => Ok(()),
+            Some(count) => write!(kind, "[{count}]"),
+            None => write!(kind, "[]"),
+        };
+        if let Some(view) = &descriptor.image {
+            let traits = [(view.arrayed, " arrayed"), (view.multisampled, " multisampled"), (view.signed, " signed")];
+            let traits: String = traits.iter().filter(|(has, _)| *has).map(|(_, word)| *word).collect();
+            let _ = write!(kind, " ({}{traits} {}, format {})", view.dimension, scalar(view.channel), view.format);
+        }
+        self.add(NEEDS, &place, kind);
+        // Only its name says which resource an implicit binding was given to.
+        let rule = if descriptor.implicit { NEEDS } else { STABLE };
+        self.add(rule, format_args!("resource {:?}", descriptor.name), &place);
+        if let Some(contents) = &descriptor.contents {
+            self.layout(&place, contents);
+        }
+    }
+
+    fn layout(&mut self, owner: &str, data: &DataType) {
+        self.add(NEEDS, format_args!("the data of {owner}"), shape(data));
+        self.parts(owner, "", data);
+    }
+
+    /// `path` leads to `data` by byte offsets, such as `[]+16` for a member of an array's elements.
+    fn parts(&mut self, owner: &str, path: &str, data: &DataType) {
+        match data {
+            DataType::Scalar(_) | DataType::Vector(..) => {}
+            DataType::Array { element, .. } => self.parts(owner, &format!("{path}[]"), element),
+            DataType::Struct { members, .. } => {
+                for member in members {
+                    let inner = format!("{path}+{}", member.offset);
+                    self.add(NEEDS, format_args!("the member at {inner} of {owner}"), shape(&member.data));
+                    if let Some(name) = &member.name {
+                        let subject = format_args!("member {name:?} of {owner}{path}");
+                        self.add(STABLE, subject, format_args!("offset {}", member.offset));
+                    }
+                    self.parts(owner, &inner, &member.data);
+                }
+            }
+        }
+    }
+
+    fn requirements(&mut self, requirements: &Requirements) {
+        self.add(NEEDS, "the SPIR-V version", format_args!("{:?}", requirements.spirv_version));
+        if let Some(version) = requirements.vulkan_version {
+            self.add(NEEDS, "the Vulkan version", format_args!("{version:?}"));
+        }
+        // Other Vulkan capabilities are either always there, or follow from a feature or an extension.
+        let is_optional = |name: &&String| requirements.vulkan_version.is_none() || name.starts_with("GroupNonUniform");
+        for name in requirements.capabilities.iter().filter(is_optional) {
+            self.add(NEEDS, format_args!("capability {name}"), "required");
+        }
+        for name in &requirements.device_features {
+            self.add(NEEDS, format_args!("device feature {name}"), "required");
+        }
+        for name in &requirements.device_extensions {
+            self.add(NEEDS, format_args!("device extension {name}"), "required");
+        }
+    }
+}
+
+fn scalar(scalar: Scalar) -> String {
+    match scalar {
+        Scalar::Bool => "bool".to_owned(),
+        Scalar::Int(bits) => format!("i{bits}"),
+        Scalar::Float(bits) => format!("f{bits}"),
+    }
+}
+
+/// Describes a type without its members.
+fn shape(data: &DataType) -> String {
+    match data {
+        DataType::Scalar(one) => scalar(*one),
+        DataType::Vector(lane, lanes) => format!("{}x{lanes}", scalar(*lane)),
+        DataType::Array { element, count, stride } => {
+            let count = count.map(|count| format!("; {count}")).unwrap_or_default();
+            format!("[{}{count}] with stride {stride}", shape(element))
+        }
+        DataType::Struct { size, .. } => format!("a struct of {size} bytes"),
+    }
+}

@@ -1,0 +1,100 @@
+//! The settings that apply to a shader. `spirv.toml`, its overrides and [`Build`](crate::Build) all spell them alike.
+
+use std::fmt::{self, Display, Write};
+
+use spirv_backend::Options;
+
+/// Each key, and the values it takes.
+pub(crate) const KEYS: [(&str, &str); 6] = [
+    ("target", "a string such as \"vulkan1.2\""),
+    ("debug-names", "true or false"),
+    ("line-info", "true or false"),
+    ("maximal-reconvergence", "true or false"),
+    ("allowed-capabilities", "a list of SPIR-V capabilities such as [\"Float16\"]"),
+    ("spirv-val", "true, false or the program's path"),
+];
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Value {
+    Flag(bool),
+    Text(String),
+    List(Vec<String>),
+}
+
+/// Displays as TOML.
+impl Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Flag(flag) => write!(f, "{flag}"),
+            Self::Text(text) => f.write_str(&quote(text)),
+            Self::List(items) => write!(f, "[{}]", items.iter().map(|item| quote(item)).collect::<Vec<_>>().join(", ")),
+        }
+    }
+}
+
+/// A TOML string.
+pub(crate) fn quote(text: &str) -> String {
+    let mut quoted = String::from('"');
+    for c in text.chars() {
+        if c == '"' || c == '\\' || c.is_control() {
+            let _ = write!(quoted, "\\u{:04x}", u32::from(c));
+        } else {
+            quoted.push(c);
+        }
+    }
+    quoted + "\""
+}
+
+/// Settings from one place, such as the calls that a build script makes.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Settings(pub(crate) Vec<(&'static str, Value)>);
+
+impl Settings {
+    pub(crate) fn set(&mut self, key: &'static str, value: Value) {
+        self.0.retain(|(other, _)| *other != key);
+        self.0.push((key, value));
+    }
+
+    /// Those that shape a module, on one line.
+    pub(crate) fn describe(&self) -> String {
+        let shaping = self.0.iter().filter(|(key, _)| *key != "spirv-val");
+        format!("{{{}}}", shaping.map(|(key, value)| format!("{key} = {value}")).collect::<Vec<_>>().join(", "))
+    }
+}
+
+/// What the layers of settings come to for one shader.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Resolved {
+    pub options: Options,
+    pub spirv_val: Option<String>,
+}
+
+impl Resolved {
+    pub fn apply(&mut self, settings: &Settings) -> Result<(), String> {
+        settings.0.iter().try_for_each(|(key, value)| self.set(key, value))
+    }
+
+    pub fn set(&mut self, key: &str, value: &Value) -> Result<(), String> {
+        match (key, value) {
+            ("target", Value::Text(target)) => self.options.target = Some(target.parse()?),
+            ("debug-names", Value::Flag(on)) => self.options.debug_names = *on,
+            ("line-info", Value::Flag(on)) => self.options.line_info = *on,
+            ("maximal-reconvergence", Value::Flag(on)) => self.options.maximal_reconvergence = *on,
+            ("allowed-capabilities", Value::List(names)) => {
+                if let Some(unknown) = names.iter().find(|name| !spirv_backend::is_capability(name)) {
+                    return Err(format!("`{unknown}` is not a SPIR-V capability"));
+                }
+                self.options.allowed_capabilities = Some(names.clone());
+            }
+            ("spirv-val", Value::Flag(on)) => self.spirv_val = on.then(|| "spirv-val".to_owned()),
+            ("spirv-val", Value::Text(program)) => self.spirv_val = Some(program.clone()),
+            _ => return Err(wrong_type(key)),
+        }
+        Ok(())
+    }
+}
+
+pub(crate) fn wrong_type(key: &str) -> String {
+    let expected = KEYS.iter().find(|(known, _)| *known == key).map_or("another value", |(_, expected)| expected);
+    format!("`{key}` takes {expected}")
+}

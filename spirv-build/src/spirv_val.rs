@@ -1,0 +1,35 @@
+//! A second opinion from Khronos' validator.
+
+use std::io::Write;
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+use spirv_backend::validate::Environment;
+use spirv_backend::{Diagnostic, Error};
+
+/// Runs Khronos' `spirv-val`, found at `program`, on a module. Diagnostics call the module `name`.
+///
+/// Fails if the module is rejected or the program cannot be run.
+pub fn spirv_val(program: &Path, name: &str, words: &[u32], environment: Environment) -> Result<(), Error> {
+    // Its OpenCL environments each allow a narrow range of SPIR-V versions, while runtimes list their own.
+    let environment = if matches!(environment, Environment::OpenCl) { Environment::Universal(6) } else { environment };
+    let cannot_run = |error| {
+        let help = "install Khronos' SPIRV-Tools, give the path of `spirv-val`, or turn the option off";
+        crate::advise(format!("cannot run `{}`: {error}", program.display()), help)
+    };
+    let mut child = Command::new(program)
+        .args(["--target-env", &environment.to_string(), "--scalar-block-layout", "-"])
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .map_err(cannot_run)?;
+    // If it stops reading early, what it printed says more than the broken pipe does.
+    let sent = child.stdin.take().map_or(Ok(()), |mut input| input.write_all(&crate::module_bytes(words)));
+    let output = child.wait_with_output().map_err(cannot_run)?;
+    if output.status.success() {
+        return sent.map_err(cannot_run);
+    }
+    let printed = String::from_utf8_lossy(&[output.stderr, output.stdout].concat()).into_owned();
+    Err(Diagnostic::new(format!("spirv-val rejects the module of `{name}`:\n{}", printed.trim_end())).into())
+}
