@@ -1,0 +1,158 @@
+//! Says when to look at the folder again.
+//!
+//! Events are only wake-up calls. What changed is for the engine to find, so lost, merged or reordered events do no
+//! harm. Folders are watched rather than files, because editors save by replacing a file.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, Receiver, SyncSender};
+use std::time::{Duration, Instant};
+
+use notify::event::{AccessKind, AccessMode, EventKind};
+use notify::{RecommendedWatcher, RecursiveMode, Watcher};
+use spirv_build::engine::Places;
+
+use crate::console::{Console, Event};
+
+/// Events closer together than this belong to one save.
+const QUIET: Duration = Duration::from_millis(5);
+/// A stream of events that never pauses is cut off after this long.
+const LONGEST_BURST: Duration = Duration::from_millis(500);
+const POLL_INTERVAL: Duration = Duration::from_millis(250);
+
+pub struct Changes {
+    /// Holds at most one call, so a burst takes no memory.
+    wake: SyncSender<()>,
+    woken: Receiver<()>,
+    stopped: Arc<AtomicBool>,
+    is_polling: bool,
+    watch: Option<(RecommendedWatcher, Arc<Interest>)>,
+}
+
+struct Interest {
+    places: Places,
+    /// The folders of `places`, and the nearest existing folder above each of its files.
+    watched: BTreeSet<PathBuf>,
+    /// Set when a watch may have died with its folder.
+    is_stale: AtomicBool,
+}
+
+impl Interest {
+    fn covers(&self, path: &Path) -> bool {
+        let is_hidden = path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
+        let is_listed = !is_hidden && self.places.folders.iter().any(|folder| path.parent() == Some(folder));
+        is_listed || self.watched.contains(path) || self.places.files.iter().any(|file| file.starts_with(path))
+    }
+
+    fn is_concerned_by(&self, event: notify::Result<notify::Event>) -> bool {
+        let Some(event) = event.ok().filter(|event| !event.need_rescan()) else {
+            self.is_stale.store(true, Ordering::Relaxed);
+            return true;
+        };
+        // Our own reading causes events too.
+        if matches!(event.kind, EventKind::Access(access) if access != AccessKind::Close(AccessMode::Write)) {
+            return false;
+        }
+        let is_replacement = matches!(
+            event.kind,
+            EventKind::Create(_) | EventKind::Remove(_) | EventKind::Modify(notify::event::ModifyKind::Name(_))
+        );
+        let holds_a_watch = |path: &PathBuf| self.watched.iter().any(|folder| folder.starts_with(path));
+        if is_replacement && event.paths.iter().any(holds_a_watch) {
+            self.is_stale.store(true, Ordering::Relaxed);
+            return true;
+        }
+        event.paths.iter().any(|path| self.covers(path))
+    }
+}
+
+impl Changes {
+    pub fn new(is_polling: bool) -> Self {
+        let (wake, woken) = mpsc::sync_channel(1);
+        let stopped = Arc::new(AtomicBool::new(false));
+        let (stop, wake_to_stop) = (stopped.clone(), wake.clone());
+        // Outputs are written atomically, so it is safe to leave at once: after a second Ctrl-C, or with no handler.
+        let _ = ctrlc::set_handler(move || {
+            if stop.swap(true, Ordering::SeqCst) {
+                std::process::exit(crate::INTERRUPTED.into());
+            }
+            let _ = wake_to_stop.try_send(());
+        });
+        Self { wake, woken, stopped, is_polling, watch: None }
+    }
+
+    pub fn is_stopped(&self) -> bool {
+        self.stopped.load(Ordering::SeqCst)
+    }
+
+    /// Whether Ctrl-C was pressed, for other threads.
+    pub fn stop_flag(&self) -> &AtomicBool {
+        &self.stopped
+    }
+
+    /// Makes the next wait return at once.
+    pub fn raise(&self) {
+        let _ = self.wake.try_send(());
+    }
+
+    /// Watches `places` from now on. Returns whether that took new watches.
+    pub fn watch(&mut self, places: Places, console: &Console) -> bool {
+        let above = places.files.iter().filter_map(|file| file.ancestors().skip(1).find(|folder| folder.is_dir()));
+        let watched: BTreeSet<_> = places.folders.iter().cloned().chain(above.map(Path::to_owned)).collect();
+        let is_current =
+            |old: &Interest| old.places == places && old.watched == watched && !old.is_stale.load(Ordering::Relaxed);
+        if self.is_polling || self.watch.as_ref().is_some_and(|(_, interest)| is_current(interest)) {
+            return false;
+        }
+        let interest = Arc::new(Interest { places, watched, is_stale: AtomicBool::new(false) });
+        match self.subscribe(&interest) {
+            Ok(watcher) => self.watch = Some((watcher, interest)),
+            Err(error) => {
+                console.report(Event::Warning(&format!("cannot watch for changes ({error}); polling instead")));
+                (self.is_polling, self.watch) = (true, None);
+            }
+        }
+        true
+    }
+
+    fn subscribe(&self, interest: &Arc<Interest>) -> notify::Result<RecommendedWatcher> {
+        let (shared, wake) = (interest.clone(), self.wake.clone());
+        let mut watcher = notify::recommended_watcher(move |event| {
+            if shared.is_concerned_by(event) {
+                let _ = wake.try_send(());
+            }
+        })?;
+        for folder in &interest.watched {
+            match watcher.watch(folder, RecursiveMode::NonRecursive) {
+                Ok(()) => {}
+                Err(error) if is_missing(&error) => interest.is_stale.store(true, Ordering::Relaxed),
+                Err(error) => return Err(error),
+            }
+        }
+        Ok(watcher)
+    }
+
+    /// Waits until there is reason to look again.
+    pub fn wait(&self) {
+        while !self.arrive_within(if self.is_polling { POLL_INTERVAL } else { Duration::MAX }) && !self.is_polling {}
+    }
+
+    /// Whether anything changes within `time`. If so, waits for the burst to end.
+    pub fn arrive_within(&self, time: Duration) -> bool {
+        if self.woken.recv_timeout(time).is_err() {
+            return false;
+        }
+        let started = Instant::now();
+        while self.woken.recv_timeout(QUIET).is_ok() && started.elapsed() < LONGEST_BURST {}
+        true
+    }
+}
+
+fn is_missing(error: &notify::Error) -> bool {
+    match &error.kind {
+        notify::ErrorKind::Io(error) => error.kind() == std::io::ErrorKind::NotFound,
+        other => matches!(other, notify::ErrorKind::PathNotFound),
+    }
+}

@@ -1,0 +1,153 @@
+//! What the watcher prints, for people or for editors.
+
+use std::io::{self, IsTerminal, Write};
+use std::path::Path;
+use std::sync::Mutex;
+use std::time::{Duration, Instant};
+
+use anstyle::{AnsiColor, Style};
+use serde_json::{Value, json};
+use spirv_backend::{Diagnostic, Error};
+
+#[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
+pub enum Format {
+    #[default]
+    Human,
+    Json,
+}
+
+/// A `source` is a path from the shader folder, and is empty for the folder itself.
+pub enum Event<'a> {
+    Started { folder: &'a Path, output: &'a Path, once: bool },
+    Compiled { source: &'a str, module: &'a Path, elapsed: Duration },
+    Failed { source: &'a str, error: &'a Error },
+    NeedsRebuild { source: &'a str, message: &'a str },
+    Removed { source: &'a str },
+    Warning(&'a str),
+    Finished { shaders: usize, compiled: usize, errors: usize },
+}
+
+const GOOD: Style = AnsiColor::Green.on_default().bold();
+const BAD: Style = AnsiColor::Red.on_default().bold();
+const WARY: Style = AnsiColor::Yellow.on_default().bold();
+const BUSY: Style = AnsiColor::Cyan.on_default().bold();
+
+pub struct Console {
+    format: Format,
+}
+
+impl Console {
+    pub fn new(format: Format) -> Self {
+        Self { format }
+    }
+
+    /// A closed terminal or pipe is no reason to stop serving the app, so errors are dropped.
+    pub fn report(&self, event: Event) {
+        let _ = match self.format {
+            // anstream removes the colours unless this is a terminal that wants them.
+            Format::Human => anstream::stderr().write_all((human(&event) + "\n").as_bytes()),
+            Format::Json => writeln!(io::stdout(), "{}", json(&event)),
+        };
+    }
+
+    pub fn progress_bar(&self) -> ProgressBar {
+        let is_terminal = io::stderr().is_terminal() && std::env::var_os("TERM").is_none_or(|term| term != "dumb");
+        let first_draw = Instant::now() + Duration::from_millis(300);
+        ProgressBar { is_enabled: self.format == Format::Human && is_terminal, state: Mutex::new((first_draw, 0)) }
+    }
+}
+
+fn human(event: &Event) -> String {
+    let status = |style: Style, word: &str, rest: String| format!("{style}{word:>10}{style:#} {rest}");
+    // A file's name must not be able to move the cursor.
+    let plain = |source: &str| source.replace(char::is_control, "\u{fffd}");
+    let count = |number: usize, noun: &str| format!("{number} {noun}{}", if number == 1 { "" } else { "s" });
+    match *event {
+        Event::Started { folder, output, once } => status(
+            GOOD,
+            if once { "Building" } else { "Watching" },
+            format!("{} → {}", folder.display(), output.display()),
+        ),
+        Event::Compiled { source, elapsed, .. } => {
+            status(GOOD, "Compiled", format!("{} in {:.1} ms", plain(source), milliseconds(elapsed)))
+        }
+        Event::Failed { error, .. } => error.render(true).trim_end().to_owned() + "\n",
+        Event::NeedsRebuild { message, .. } | Event::Warning(message) => format!("{WARY}warning{WARY:#}: {message}"),
+        Event::Removed { source } => status(GOOD, "Removed", plain(source)),
+        Event::Finished { shaders, errors: 0, .. } => {
+            status(GOOD, "Finished", count(shaders, "shader") + " up to date")
+        }
+        Event::Finished { shaders, errors, .. } => status(
+            BAD,
+            "Failed",
+            format!("{} with errors, {} up to date", count(errors, "file"), count(shaders, "shader")),
+        ),
+    }
+}
+
+fn json(event: &Event) -> Value {
+    match *event {
+        Event::Started { folder, output, .. } => {
+            json!({ "event": "started", "dir": folder.to_string_lossy(), "out_dir": output.to_string_lossy() })
+        }
+        Event::Compiled { source, module, elapsed } => json!({
+            "event": "compiled", "source": source, "module": module.to_string_lossy(), "ms": milliseconds(elapsed),
+        }),
+        Event::Failed { source, error } => {
+            let diagnostics: Value = error.diagnostics.iter().map(diagnostic).collect();
+            json!({ "event": "failed", "source": source, "diagnostics": diagnostics, "rendered": error.to_string() })
+        }
+        Event::NeedsRebuild { source, message } => {
+            json!({ "event": "needs-rebuild", "source": source, "message": message })
+        }
+        Event::Removed { source } => json!({ "event": "removed", "source": source }),
+        Event::Warning(message) => json!({ "event": "warning", "message": message }),
+        Event::Finished { shaders, compiled, errors } => {
+            json!({ "event": "finished", "shaders": shaders, "compiled": compiled, "errors": errors })
+        }
+    }
+}
+
+fn diagnostic(diagnostic: &Diagnostic) -> Value {
+    let location = diagnostic.location.as_ref();
+    json!({
+        "message": diagnostic.message,
+        "help": diagnostic.help,
+        "file": location.map(|at| &at.file),
+        "line": location.map(|at| at.line),
+        "column": location.map(|at| at.column),
+        "origin": diagnostic.origin,
+    })
+}
+
+fn milliseconds(time: Duration) -> f64 {
+    time.as_micros() as f64 / 1e3
+}
+
+/// Appears only once an update has taken a while, and is erased when dropped.
+pub struct ProgressBar {
+    is_enabled: bool,
+    /// When to draw next, and how many columns are in use.
+    state: Mutex<(Instant, usize)>,
+}
+
+impl ProgressBar {
+    const WIDTH: usize = 30;
+
+    pub fn show(&self, done: usize, total: usize) {
+        let Ok(mut state) = self.state.try_lock() else { return };
+        if self.is_enabled && state.0 <= Instant::now() {
+            let bar = format!("[{:1$}] {done}/{total}", "=".repeat(Self::WIDTH * done / total), Self::WIDTH);
+            let _ = write!(anstream::stderr(), "\r{BUSY}{:>10}{BUSY:#} {bar}", "Compiling");
+            *state = (Instant::now() + Duration::from_millis(50), 11 + bar.len());
+        }
+    }
+}
+
+impl Drop for ProgressBar {
+    fn drop(&mut self) {
+        if let Ok((_, columns @ 1..)) = self.state.get_mut() {
+            let _ = write!(io::stderr(), "\r{}\r", " ".repeat(*columns));
+        }
+    }
+}

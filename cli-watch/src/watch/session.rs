@@ -1,0 +1,263 @@
+//! Drives the engine, publishes its results for apps, and reports what is new.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::Ordering;
+use std::time::Duration;
+use std::{env, fs, io};
+
+use spirv_backend::{Diagnostic, Error};
+use spirv_build::engine::{self, Built, Engine, Failure, Places, Report};
+use spirv_reload::manifest::{self, Entry, Manifest, Publisher};
+use spirv_reload::{Problem, interface};
+
+use crate::Arguments;
+use crate::changes::Changes;
+use crate::console::{Console, Event};
+use crate::project::{Build, Package};
+
+/// A shader as apps were last told of it.
+struct Published {
+    /// The digests of its module and of its interface.
+    digests: [String; 2],
+    checksum: u64,
+    interface: String,
+}
+
+pub struct Session<'a> {
+    arguments: &'a Arguments,
+    console: &'a Console,
+    /// The shader folder, canonical.
+    folder: PathBuf,
+    output: PathBuf,
+    engine: Engine,
+    /// Absent if `--once` runs beside a watcher, which then speaks to apps.
+    publisher: Option<Publisher>,
+    package: Option<Package>,
+    build: Option<Build>,
+    /// What to watch besides the engine's places.
+    places: Places,
+    /// By source: the interface that the app was built against, or with no build, the first one seen.
+    baselines: HashMap<String, String>,
+    published: HashMap<String, Published>,
+    manifest: Option<Manifest>,
+    /// The sources that were compiled or failed in the last batch.
+    sources: HashSet<String>,
+    /// The compilations of the batch under way.
+    times: BTreeMap<String, Duration>,
+}
+
+impl<'a> Session<'a> {
+    pub fn start(arguments: &'a Arguments, console: &'a Console) -> Result<Self, Error> {
+        let absolute = std::path::absolute(&arguments.dir).unwrap_or_else(|_| arguments.dir.clone());
+        let folder = fs::read_dir(&absolute).and_then(|_| absolute.canonicalize()).map_err(|error| {
+            let message = format!("cannot open the shader folder `{}`: {error}", absolute.display());
+            Diagnostic::new(message).help("name the folder: `spirv-watch DIR`")
+        })?;
+        let package = Package::find(&folder);
+        let output = arguments.out_dir.clone().unwrap_or_else(|| default_output(package.as_ref(), &folder));
+        let publisher = match Publisher::new(&output) {
+            Err(error) if arguments.once && error.kind() == io::ErrorKind::ResourceBusy => None,
+            result => Some(result.map_err(|error| cannot_publish(&output, error))?),
+        };
+        if arguments.out_dir.is_none() {
+            // In a workspace member this `target` is not cargo's, so no rule of the project may ignore it.
+            let _ = fs::write(output.with_file_name(".gitignore"), "*\n");
+        }
+        let mut session = Self {
+            arguments,
+            console,
+            engine: Engine::new(&arguments.dir, &output),
+            folder,
+            output,
+            publisher,
+            package: package.filter(|package| package.uses_spirv_build),
+            build: None,
+            places: Places::default(),
+            baselines: HashMap::new(),
+            published: HashMap::new(),
+            manifest: None,
+            sources: HashSet::new(),
+            times: BTreeMap::new(),
+        };
+        console.report(Event::Started { folder: &arguments.dir, output: &session.output, once: arguments.once });
+        session.follow_build();
+        if let (Some(Package { name, .. }), None) = (&session.package, &session.build) {
+            let text = format!("found no build of `{name}`: settings that its build.rs makes apply once it is built");
+            console.report(Event::Warning(&text));
+        }
+        Ok(session)
+    }
+
+    /// Adopts the settings of the latest build. If that is gone, as after `cargo clean`, the app may well live on.
+    fn follow_build(&mut self) {
+        self.places = Places::default();
+        let Some(package) = &self.package else { return };
+        let latest = package.build(&self.folder, self.arguments.release, &mut self.places);
+        let Some(build) = latest.filter(|latest| self.build.as_ref() != Some(latest)) else { return };
+        let compiler = &build.record.compiler;
+        if compiler != engine::COMPILER && self.build.as_ref().is_none_or(|old| old.record.compiler != *compiler) {
+            self.console.report(Event::Warning(&format!(
+                "build.rs uses compiler {compiler} and this spirv-watch has {}, so their modules may differ; install \
+                spirv-watch from the same source as spirv-build",
+                engine::COMPILER
+            )));
+        }
+        self.engine.settings = build.record.settings.clone();
+        self.build = Some(build);
+        self.baselines.clear();
+        self.published.clear();
+    }
+
+    /// Brings the modules up to date, but tells nobody yet.
+    pub fn update(&mut self, changes: &Changes) -> Report {
+        self.follow_build();
+        let (bar, stopped) = (self.console.progress_bar(), changes.stop_flag());
+        let report = self.engine.update(&|done, total| {
+            bar.show(done, total);
+            if stopped.load(Ordering::SeqCst) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        });
+        drop(bar);
+        self.times.extend(report.built.iter().filter_map(|it| Some((it.shader.source.clone(), it.elapsed?))));
+        report.warnings.iter().for_each(|warning| self.console.report(Event::Warning(warning)));
+        report
+    }
+
+    pub fn places(&self, report: &Report) -> Places {
+        let mut places = report.places.clone();
+        places.folders.extend_from_slice(&self.places.folders);
+        places.files.extend_from_slice(&self.places.files);
+        // The folder itself may be replaced, as may any folder between here and there.
+        let here = env::current_dir().unwrap_or_default();
+        let named = here.join(&self.arguments.dir);
+        let between = named.ancestors().take_while(|folder| folder.starts_with(&here) && *folder != here);
+        places.files.extend(between.filter(|folder| folder.file_name().is_some()).map(Path::to_owned));
+        places.files.push(self.folder.clone());
+        // Until spirv.toml is mended there is no listing.
+        if !report.is_listed && self.folder.is_dir() {
+            places.folders.push(self.folder.clone());
+        }
+        places
+    }
+
+    fn is_known(&self, problem: &Problem) -> bool {
+        self.manifest.as_ref().is_some_and(|manifest| manifest.problems.contains(problem))
+    }
+
+    /// Whether a shader has gone or there is a new error.
+    pub fn is_setback(&self, report: &Report) -> bool {
+        let kept = sources(report).filter(|source| self.sources.contains(*source)).count();
+        kept < self.sources.len() || report.failures.iter().any(|failure| !self.is_known(&problem(failure)))
+    }
+
+    /// Ends a batch. Returns whether all is well.
+    pub fn publish(&mut self, mut report: Report) -> bool {
+        let mut changed = Vec::new();
+        let mut manifest = Manifest { entries: Vec::new(), problems: report.failures.iter().map(problem).collect() };
+        for built in &report.built {
+            let Some((checksum, is_new)) = self.checksum(built) else { continue };
+            let (name, interface) = (built.shader.name.clone(), built.interface().path.clone());
+            manifest.entries.push(Entry { name, interface, checksum });
+            changed.extend(is_new.then_some(built));
+        }
+        // Apps come first: they are what the user is looking at.
+        let announced = self.announce(&manifest);
+        let errors = [announced, self.engine.commit()].into_iter().filter_map(Result::err);
+        report.failures.extend(errors.map(|error| Failure { source: String::new(), error }));
+        manifest.problems = report.failures.iter().map(problem).collect();
+
+        let times = std::mem::take(&mut self.times);
+        for built in &report.built {
+            if let Some(&elapsed) = times.get(&built.shader.source) {
+                let module = &self.output.join(&built.module().path);
+                self.console.report(Event::Compiled { source: &built.shader.source, module, elapsed });
+            }
+        }
+        changed.into_iter().for_each(|built| self.check_fit(built));
+        for (Failure { source, error }, problem) in report.failures.iter().zip(&manifest.problems) {
+            if !self.is_known(problem) {
+                self.console.report(Event::Failed { source, error });
+            }
+        }
+        if report.is_listed {
+            self.report_removals(&report);
+        }
+        if !times.is_empty() || self.manifest.as_ref() != Some(&manifest) {
+            let (shaders, errors) = (report.built.len(), report.failures.len());
+            self.console.report(Event::Finished { shaders, compiled: times.len(), errors });
+        }
+        self.manifest = Some(manifest);
+        report.failures.is_empty()
+    }
+
+    /// The checksum of a shader's files, and whether they are new. A file that has just vanished is left to the next
+    /// batch.
+    fn checksum(&mut self, built: &Built) -> Option<(u64, bool)> {
+        let digests = [&built.module().digest, &built.interface().digest];
+        if let Some(old) = self.published.get(&built.shader.source).filter(|old| old.digests.each_ref() == digests) {
+            return Some((old.checksum, false));
+        }
+        let module = fs::read(self.output.join(&built.module().path)).ok()?;
+        let interface = fs::read_to_string(self.output.join(&built.interface().path)).ok()?;
+        let checksum = manifest::checksum(&module, &interface);
+        let published = Published { digests: digests.map(String::clone), checksum, interface };
+        self.published.insert(built.shader.source.clone(), published);
+        Some((checksum, true))
+    }
+
+    fn announce(&mut self, manifest: &Manifest) -> Result<(), Error> {
+        let Some(publisher) = &mut self.publisher else { return Ok(()) };
+        let failed = |error| cannot_publish(&self.output, error);
+        if !publisher.is_intact() {
+            *publisher = Publisher::new(&self.output).map_err(failed)?;
+        } else if self.times.is_empty() && self.manifest.as_ref() == Some(manifest) {
+            return Ok(());
+        }
+        publisher.publish(manifest).map_err(failed)
+    }
+
+    /// Says here what a running app will say of a new module.
+    fn check_fit(&mut self, built: &Built) {
+        let Some(Published { interface: new, .. }) = self.published.get(&built.shader.source) else { return };
+        let old = self.baselines.entry(built.shader.source.clone()).or_insert_with(|| {
+            let path = self.build.as_ref().map(|build| build.output.join(engine::interface_file(&built.shader)));
+            path.and_then(|path| fs::read_to_string(path).ok()).unwrap_or_else(|| new.clone())
+        });
+        if let Err(problem) = interface::check(&built.shader.name, old, new) {
+            self.console.report(Event::NeedsRebuild { source: &built.shader.source, message: &problem.message });
+        }
+    }
+
+    fn report_removals(&mut self, report: &Report) {
+        let old = std::mem::replace(&mut self.sources, sources(report).cloned().collect());
+        let mut removed: Vec<_> = old.difference(&self.sources).collect();
+        removed.sort();
+        for source in removed {
+            if self.published.remove(source).is_some() {
+                self.console.report(Event::Removed { source });
+            }
+        }
+    }
+}
+
+fn sources(report: &Report) -> impl Iterator<Item = &String> {
+    report.built.iter().map(|built| &built.shader.source).chain(report.failures.iter().map(|failure| &failure.source))
+}
+
+fn problem(failure: &Failure) -> Problem {
+    Problem::compile(failure.source.clone(), failure.error.to_string().trim_end().to_owned())
+}
+
+/// Where generated code tells the app to look. Without cargo's help, the package is the nearest folder that has a
+/// manifest, or else the current one.
+fn default_output(package: Option<&Package>, folder: &Path) -> PathBuf {
+    let nearest = || folder.ancestors().find(|folder| folder.join("Cargo.toml").is_file()).map(Path::to_owned);
+    let root = package.map(|package| package.folder.clone()).or_else(nearest);
+    let root = root.unwrap_or_else(|| fs::canonicalize(".").unwrap_or_default());
+    root.join(engine::watch_dir(&root, folder))
+}
+
+fn cannot_publish(output: &Path, cause: io::Error) -> Error {
+    Diagnostic::new(format!("cannot publish in `{}`: {cause}", output.display())).into()
+}
