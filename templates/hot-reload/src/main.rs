@@ -1,0 +1,41 @@
+//! Run this, run `spirv-watch` beside it, and save `shaders/colour.ll`.
+
+mod renderer;
+mod window;
+mod shaders {
+    include!(concat!(env!("OUT_DIR"), "/shaders.rs"));
+}
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use renderer::{Gpu, Renderer, Result};
+use spirv_reload::Reloader;
+
+struct App {
+    renderer: Renderer,
+    reloader: Reloader,
+    started: Instant,
+}
+
+impl window::App for App {
+    fn new(gpu: Arc<Gpu>) -> Result<Self> {
+        let renderer = Renderer::new(gpu, [shaders::triangle::SHADER, shaders::colour::SHADER], &[])?;
+        Ok(Self { renderer, reloader: Reloader::new(shaders::RELOAD), started: Instant::now() })
+    }
+
+    fn frame(&mut self) -> Result<()> {
+        let update = self.reloader.poll();
+        if update.shaders().len() > 0 {
+            self.renderer.reload(&self.reloader);
+        }
+        for problem in update.problems() {
+            eprintln!("{problem}");
+        }
+        self.renderer.draw(&self.started.elapsed().as_secs_f32().to_ne_bytes())
+    }
+}
+
+fn main() -> Result<()> {
+    window::run::<App>(env!("CARGO_PKG_NAME"))
+}

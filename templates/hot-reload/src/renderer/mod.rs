@@ -1,0 +1,210 @@
+//! Draws one triangle over a whole window, and swaps its pipeline without missing a frame.
+//!
+//! The `unsafe` blocks here and below are Vulkan calls.
+
+mod gpu;
+mod pipeline;
+mod swapchain;
+
+use std::collections::VecDeque;
+use std::rc::Rc;
+use std::sync::Arc;
+use std::thread::{self, JoinHandle};
+
+use ash::prelude::VkResult;
+use ash::vk;
+use spirv_reload::Reloader;
+
+pub use self::gpu::Gpu;
+use self::pipeline::{Pipeline, Stage};
+use self::swapchain::{Swapchain, Target, WHOLE_IMAGE};
+use crate::shaders::Shader;
+
+pub type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+const FRAMES_IN_FLIGHT: u32 = 2;
+
+struct Frame {
+    commands: vk::CommandBuffer,
+    acquired: vk::Semaphore,
+    finished: vk::Fence,
+    /// The pipeline that `commands` use. Holding it here keeps a replaced one alive until the fence has signalled.
+    pipeline: Option<Rc<Pipeline>>,
+}
+
+pub struct Renderer {
+    gpu: Arc<Gpu>,
+    shaders: [Shader; 2],
+    sets: Vec<vk::DescriptorSet>,
+    push_stages: vk::ShaderStageFlags,
+    layout: vk::PipelineLayout,
+    pipeline: Rc<Pipeline>,
+    /// Pipelines that other threads are creating, oldest first.
+    pending: VecDeque<JoinHandle<VkResult<Pipeline>>>,
+    pool: vk::CommandPool,
+    frames: Vec<Frame>,
+    swapchain: Option<Swapchain>,
+}
+
+impl Renderer {
+    /// `shaders` are a vertex and a fragment shader. `sets` are bound from set 0 on, and must outlive the renderer.
+    pub fn new(
+        gpu: Arc<Gpu>,
+        shaders: [Shader; 2],
+        sets: &[(vk::DescriptorSetLayout, vk::DescriptorSet)],
+    ) -> Result<Self> {
+        let (set_layouts, sets): (Vec<_>, Vec<_>) = sets.iter().copied().unzip();
+        let mut push = vk::PushConstantRange::default();
+        for range in shaders.iter().filter_map(|shader| shader.push_constant_range) {
+            push.stage_flags |= vk::ShaderStageFlags::from_raw(range.stages);
+            push.size = push.size.max(range.size);
+        }
+        let ranges = Vec::from_iter((push.size > 0).then_some(push));
+        unsafe {
+            let info = vk::PipelineLayoutCreateInfo::default().set_layouts(&set_layouts).push_constant_ranges(&ranges);
+            let layout = gpu.device.create_pipeline_layout(&info, None)?;
+            let pipeline = Rc::new(Pipeline::new(gpu.clone(), layout, &shaders.map(|it| stage(&it, it.spirv)))?);
+
+            let info = vk::CommandPoolCreateInfo::default()
+                .flags(vk::CommandPoolCreateFlags::RESET_COMMAND_BUFFER)
+                .queue_family_index(gpu.family);
+            let pool = gpu.device.create_command_pool(&info, None)?;
+            let info =
+                vk::CommandBufferAllocateInfo::default().command_pool(pool).command_buffer_count(FRAMES_IN_FLIGHT);
+            let mut frames = Vec::new();
+            for commands in gpu.device.allocate_command_buffers(&info)? {
+                let acquired = gpu.device.create_semaphore(&Default::default(), None)?;
+                let finished = gpu
+                    .device
+                    .create_fence(&vk::FenceCreateInfo::default().flags(vk::FenceCreateFlags::SIGNALED), None)?;
+                frames.push(Frame { commands, acquired, finished, pipeline: None });
+            }
+            let (push_stages, pending) = (push.stage_flags, VecDeque::new());
+            Ok(Self { gpu, shaders, sets, push_stages, layout, pipeline, pending, pool, frames, swapchain: None })
+        }
+    }
+
+    /// Starts a pipeline from the newest shaders. Frames go on with the old one until it is ready.
+    pub fn reload(&mut self, reloader: &Reloader) {
+        let stages = self.shaders.map(|shader| stage(&shader, reloader.words(shader.name).unwrap_or(shader.spirv)));
+        let (gpu, layout) = (self.gpu.clone(), self.layout);
+        self.pending.push_back(thread::spawn(move || Pipeline::new(gpu, layout, &stages)));
+    }
+
+    fn adopt_finished_pipelines(&mut self) {
+        while self.pending.front().is_some_and(JoinHandle::is_finished) {
+            match self.pending.pop_front().and_then(|thread| thread.join().ok()) {
+                Some(Ok(pipeline)) => self.pipeline = Rc::new(pipeline),
+                Some(Err(error)) => eprintln!("the driver refused the new shaders: {error}"),
+                None => {}
+            }
+        }
+    }
+
+    pub fn draw(&mut self, push_constants: &[u8]) -> Result<()> {
+        self.adopt_finished_pipelines();
+        let size = self.gpu.window.inner_size();
+        if size.width == 0 || size.height == 0 {
+            return Ok(());
+        }
+        let fitting = self.swapchain.take().filter(|swapchain| swapchain.window_size == size);
+        let swapchain = fitting.map_or_else(|| Swapchain::new(&self.gpu, size), Ok)?;
+        match self.draw_to(&swapchain, push_constants) {
+            Ok(false) => self.swapchain = Some(swapchain),
+            Ok(true) | Err(vk::Result::ERROR_OUT_OF_DATE_KHR) => {}
+            Err(error) => return Err(error.into()),
+        }
+        Ok(())
+    }
+
+    /// Returns whether the swapchain no longer suits the window.
+    fn draw_to(&mut self, swapchain: &Swapchain, push_constants: &[u8]) -> VkResult<bool> {
+        let Gpu { device, swapchains, queue, window, .. } = &*self.gpu;
+        self.frames.rotate_left(1);
+        let Frame { commands, acquired, finished, .. } = self.frames[0];
+        unsafe {
+            device.wait_for_fences(&[finished], true, u64::MAX)?;
+            let (index, _) = swapchains.acquire_next_image(swapchain.handle, u64::MAX, acquired, vk::Fence::null())?;
+            let target = &swapchain.targets[index as usize];
+            self.record(commands, target, swapchain.extent, push_constants)?;
+            self.frames[0].pipeline = Some(self.pipeline.clone());
+
+            let (acquired, commands, drawn) = ([acquired], [commands], [target.drawn]);
+            let submit = vk::SubmitInfo::default()
+                .wait_semaphores(&acquired)
+                .wait_dst_stage_mask(&[vk::PipelineStageFlags::COLOR_ATTACHMENT_OUTPUT])
+                .command_buffers(&commands)
+                .signal_semaphores(&drawn);
+            device.reset_fences(&[finished])?;
+            device.queue_submit(*queue, &[submit], finished)?;
+
+            let (handles, indices) = ([swapchain.handle], [index]);
+            window.pre_present_notify();
+            let present =
+                vk::PresentInfoKHR::default().wait_semaphores(&drawn).swapchains(&handles).image_indices(&indices);
+            swapchains.queue_present(*queue, &present)
+        }
+    }
+
+    fn record(&self, commands: vk::CommandBuffer, target: &Target, extent: vk::Extent2D, push: &[u8]) -> VkResult<()> {
+        let device = &self.gpu.device;
+        let (output, write) =
+            (vk::PipelineStageFlags2::COLOR_ATTACHMENT_OUTPUT, vk::AccessFlags2::COLOR_ATTACHMENT_WRITE);
+        let drawable = vk::ImageLayout::COLOR_ATTACHMENT_OPTIMAL;
+        let barrier = vk::ImageMemoryBarrier2::default()
+            .image(target.image)
+            .subresource_range(WHOLE_IMAGE)
+            .src_stage_mask(output)
+            .dst_stage_mask(output);
+        let before = [barrier.dst_access_mask(write).new_layout(drawable)];
+        let after = [barrier.src_access_mask(write).old_layout(drawable).new_layout(vk::ImageLayout::PRESENT_SRC_KHR)];
+        let attachments = [vk::RenderingAttachmentInfo::default()
+            .image_view(target.view)
+            .image_layout(drawable)
+            .load_op(vk::AttachmentLoadOp::DONT_CARE)
+            .store_op(vk::AttachmentStoreOp::STORE)];
+        let rendering =
+            vk::RenderingInfo::default().render_area(extent.into()).layer_count(1).color_attachments(&attachments);
+        let viewport = vk::Viewport::default().width(extent.width as f32).height(extent.height as f32).max_depth(1.0);
+        let graphics = vk::PipelineBindPoint::GRAPHICS;
+        unsafe {
+            device.begin_command_buffer(commands, &Default::default())?;
+            device.cmd_pipeline_barrier2(commands, &vk::DependencyInfo::default().image_memory_barriers(&before));
+            device.cmd_begin_rendering(commands, &rendering);
+            device.cmd_bind_pipeline(commands, graphics, self.pipeline.handle);
+            if !self.sets.is_empty() {
+                device.cmd_bind_descriptor_sets(commands, graphics, self.layout, 0, &self.sets, &[]);
+            }
+            if !self.push_stages.is_empty() {
+                device.cmd_push_constants(commands, self.layout, self.push_stages, 0, push);
+            }
+            device.cmd_set_viewport(commands, 0, &[viewport]);
+            device.cmd_set_scissor(commands, 0, &[extent.into()]);
+            device.cmd_draw(commands, 3, 1, 0, 0);
+            device.cmd_end_rendering(commands);
+            device.cmd_pipeline_barrier2(commands, &vk::DependencyInfo::default().image_memory_barriers(&after));
+            device.end_command_buffer(commands)
+        }
+    }
+}
+
+fn stage(shader: &Shader, words: &[u32]) -> Stage {
+    let entry = shader.entry_points[0];
+    Stage { flags: vk::ShaderStageFlags::from_raw(entry.stage as u32), entry_point: entry.name, words: words.to_vec() }
+}
+
+impl Drop for Renderer {
+    fn drop(&mut self) {
+        self.pending.drain(..).for_each(|thread| drop(thread.join()));
+        let device = &self.gpu.device;
+        unsafe {
+            let _ = device.device_wait_idle();
+            for frame in &self.frames {
+                device.destroy_semaphore(frame.acquired, None);
+                device.destroy_fence(frame.finished, None);
+            }
+            device.destroy_command_pool(self.pool, None);
+            device.destroy_pipeline_layout(self.layout, None);
+        }
+    }
+}

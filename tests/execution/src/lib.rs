@@ -1,0 +1,12 @@
+//! The harness of the tests that run what the compiler emits.
+//!
+//! Every module passes both our validator and Khronos' before a driver sees it. The tools and the drivers come from
+//! `scripts/test`; a test that lacks one fails. The harness reports faults by panicking, as tests do.
+
+pub mod generate;
+pub mod kernel;
+mod opencl;
+pub mod operations;
+pub mod shader;
+pub mod tools;
+pub mod vulkan;

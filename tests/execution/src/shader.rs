@@ -1,0 +1,252 @@
+//! Test shaders, written tersely, and run under several targets and representations that must all agree.
+//!
+//! A shader is the body of `@main` in LLVM IR, after `prelude.ll`. These shorthands are expanded, line by line:
+//!
+//! | shorthand | meaning |
+//! |---|---|
+//! | `@res.`, `@spv.` | `@llvm.spv.resource.`, `@llvm.spv.` |
+//! | `%h = bind T, 2` | a handle of type `T`, from binding 2 of set 0 |
+//! | `put T %v` | appends each lane of a value of `i1`, `i32` or `float` to the invocation's row of output |
+//! | `put T = instruction` | the same, for the instruction's result |
+//! | `@g = input T, Location 1` | a stage variable; also `output`, and other decorations by name or number |
+
+use std::fmt::Write;
+
+use bytemuck::Pod;
+use spirv_backend::{Compiled, Options};
+
+use crate::tools::{compile, target};
+use crate::vulkan::{Pass, Resource, Work};
+
+const ROW_WORDS: usize = 256;
+const ROWS: usize = 64;
+
+/// One triangle that covers the target.
+const FULL_SCREEN: (&str, &str) = (
+    "@index = input i32, BuiltIn 42
+     @position = output <4 x float>, BuiltIn 0",
+    "%index = load i32, ptr addrspace(7) @index
+     %right = icmp eq i32 %index, 1
+     %below = icmp eq i32 %index, 2
+     %x = select i1 %right, float 3.0, float -1.0
+     %y = select i1 %below, float 3.0, float -1.0
+     %with.x = insertelement <4 x float> <float 0.0, float 0.0, float 0.0, float 1.0>, float %x, i32 0
+     %corner = insertelement <4 x float> %with.x, float %y, i32 1
+     store <4 x float> %corner, ptr addrspace(8) @position",
+);
+
+/// The IR of a compute shader. Its invocations are numbered along x.
+pub fn compute_ir(globals: &str, body: &str, [x, y, z]: [u32; 3]) -> String {
+    let row = "%row = call i32 @spv.thread.id.i32(i32 0)";
+    module("compute", &format!(r#""hlsl.numthreads"="{x},{y},{z}""#), row, globals, body)
+}
+
+/// The IR of a vertex shader. It has no rows of output.
+pub fn vertex_ir(globals: &str, body: &str) -> String {
+    module("vertex", "", "%row = add i32 0, 0", globals, body)
+}
+
+/// The IR of a fragment shader, with `@coordinates` for its position. Its pixels are numbered in lines of 2.
+pub fn fragment_ir(globals: &str, body: &str) -> String {
+    let row = "%centre = load <2 x float>, ptr addrspace(7) @coordinates
+               %pixel = fptoui <2 x float> %centre to <2 x i32>
+               %x = extractelement <2 x i32> %pixel, i32 0
+               %y = extractelement <2 x i32> %pixel, i32 1
+               %line = mul i32 %y, 2
+               %row = add i32 %line, %x";
+    module("pixel", "", row, &format!("@coordinates = input <4 x float>, BuiltIn 15\n{globals}"), body)
+}
+
+fn module(stage: &str, attributes: &str, row: &str, globals: &str, body: &str) -> String {
+    expand(&format!(
+        r#"target datalayout = "e-ve-i64:64-n8:16:32:64-G10"
+        target triple = "spirv1.6-unknown-vulkan1.3-{stage}"
+        {prelude}
+        define internal i32 @row() {{
+          {row}
+          ret i32 %row
+        }}
+        {globals}
+        define void @main() convergent "hlsl.shader"="{stage}" {attributes} {{
+        entry:
+          {body}
+          ret void
+        }}"#,
+        prelude = include_str!("prelude.ll"),
+    ))
+}
+
+/// Replaces the shorthands.
+pub fn expand(text: &str) -> String {
+    let text = text.replace("@res.", "@llvm.spv.resource.").replace("@spv.", "@llvm.spv.");
+    let mut ir = String::new();
+    for (number, line) in text.lines().map(str::trim).enumerate() {
+        if let Some(rest) = line.strip_prefix("put ") {
+            put(&mut ir, &format!("%put.{number}"), rest);
+        } else if let Some((handle, rest)) = line.split_once(" = bind ") {
+            let (ty, binding) = rest.rsplit_once(", ").unwrap();
+            let operands = format!("i32 0, i32 {binding}, i32 1, i32 0, ptr @name");
+            _ = writeln!(ir, "{handle} = call {ty} @llvm.spv.resource.handlefrombinding({operands})");
+        } else if let Some((global, rest)) = line.split_once(" = input ") {
+            stage_variable(&mut ir, global, "addrspace(7) externally_initialized constant", rest);
+        } else if let Some((global, rest)) = line.split_once(" = output ") {
+            stage_variable(&mut ir, global, "addrspace(8) global", rest);
+        } else {
+            _ = writeln!(ir, "{line}");
+        }
+    }
+    ir
+}
+
+fn put(ir: &mut String, name: &str, rest: &str) {
+    let (ty, value) = match rest.split_once(" = ") {
+        Some((ty, instruction)) => {
+            _ = writeln!(ir, "{name} = {instruction}");
+            (ty, name)
+        }
+        None => rest.rsplit_once(' ').unwrap(),
+    };
+    if let Some((lanes, scalar)) = ty.trim_matches(['<', '>']).split_once(" x ") {
+        for lane in 0..lanes.parse().unwrap() {
+            put(ir, &format!("{name}.{lane}"), &format!("{scalar} = extractelement {ty} {value}, i32 {lane}"));
+        }
+    } else {
+        let cast = if ty == "i1" { "zext" } else { "bitcast" };
+        _ = writeln!(ir, "{name}.word = {cast} {ty} {value} to i32\ncall void @put(i32 {name}.word)");
+    }
+}
+
+fn stage_variable(ir: &mut String, global: &str, kind: &str, rest: &str) {
+    const DECORATIONS: [(&str, u32); 5] =
+        [("BuiltIn", 11), ("NoPerspective", 13), ("Flat", 14), ("Location", 30), ("Component", 31)];
+    let (ty, decorations) = rest.split_once(", ").unwrap();
+    let numbered =
+        DECORATIONS.iter().fold(decorations.to_owned(), |text, (name, number)| text.replace(name, &number.to_string()));
+    let nodes: Vec<_> =
+        numbered.split(", ").map(|words| format!("!{{i32 {}}}", words.replace(' ', ", i32 "))).collect();
+    let nodes = nodes.join(", ");
+    _ = writeln!(ir, "{global} = external hidden thread_local {kind} {ty}, !spirv.Decorations !{{{nodes}}}");
+}
+
+/// A dispatch or a draw, under construction.
+pub struct Test<'r> {
+    /// The IR of each stage.
+    stages: Vec<String>,
+    pass: Pass<'r>,
+    input: Vec<u32>,
+    oldest_vulkan: u8,
+}
+
+/// One invocation of a compute shader.
+pub fn compute<'r>(globals: &str, body: &str) -> Test<'r> {
+    workgroup(1, globals, body)
+}
+
+/// One workgroup of a compute shader.
+pub fn workgroup<'r>(size: u32, globals: &str, body: &str) -> Test<'r> {
+    dispatch(compute_ir(globals, body, [size, 1, 1]), [1; 3])
+}
+
+/// Workgroups of a whole module.
+pub fn dispatch<'r>(ir: String, groups: [u32; 3]) -> Test<'r> {
+    Test::new(vec![ir], Work::Dispatch(groups))
+}
+
+/// A fragment shader on one quad of pixels, unless it is given larger targets.
+pub fn fragment<'r>(globals: &str, body: &str) -> Test<'r> {
+    draw(vertex_ir(FULL_SCREEN.0, FULL_SCREEN.1), fragment_ir(globals, body), 3, 1)
+}
+
+/// Triangles from two whole modules.
+pub fn draw<'r>(vertex: String, fragment: String, vertices: u32, instances: u32) -> Test<'r> {
+    Test::new(vec![vertex, fragment], Work::Draw { vertices, instances })
+}
+
+impl<'r> Test<'r> {
+    fn new(stages: Vec<String>, work: Work) -> Self {
+        Self { stages, pass: Pass::new(work), input: vec![0], oldest_vulkan: 1 }
+    }
+
+    /// The words that `@in` returns.
+    pub fn input<T: Pod>(mut self, data: &[T]) -> Self {
+        self.input = bytemuck::pod_collect_to_vec(data);
+        self
+    }
+
+    /// Binds a resource in set 0. Further resources on the same binding form an array.
+    pub fn bind(self, binding: u32, resource: &'r Resource) -> Self {
+        self.bind_in(0, binding, resource)
+    }
+
+    /// Binds a resource in set 0, 1 or 2.
+    pub fn bind_in(mut self, set: u32, binding: u32, resource: &'r Resource) -> Self {
+        self.pass.bindings.entry((set, binding)).or_default().push(resource);
+        self
+    }
+
+    /// Changes anything else about the pass.
+    pub fn with(mut self, change: impl FnOnce(&mut Pass<'r>)) -> Self {
+        change(&mut self.pass);
+        self
+    }
+
+    /// Leaves out the targets before Vulkan 1.*n*.
+    pub fn needs_vulkan(mut self, minor: u8) -> Self {
+        self.oldest_vulkan = minor;
+        self
+    }
+
+    /// Compiles for each version of Vulkan, and also with every variable in words. Runs the oldest, the default and
+    /// the last of these, from the same initial state, and checks that they leave the same bytes.
+    #[track_caller]
+    pub fn run(self) -> Outcome {
+        let (input, output) = (Resource::storage(&self.input), Resource::storage(&[0_u32; ROWS * ROW_WORDS]));
+        let mut pass = self.pass;
+        pass.bindings.extend([((3, 0), vec![&input]), ((3, 1), vec![&output])]);
+        let build = |options: Options| self.stages.iter().map(|ir| compile(ir, &options)).collect::<Vec<_>>();
+        let mut by_version: Vec<_> =
+            (self.oldest_vulkan..=4).map(|minor| build(target(&format!("vulkan1.{minor}")))).collect();
+        let default = by_version.remove(usize::from(3 - self.oldest_vulkan));
+
+        let expected = pass.run(&default);
+        let words = build(Options { force_words: true, ..Options::default() });
+        for (variant, stages) in [("the oldest target", &by_version[0]), ("words", &words)] {
+            let same_code = stages.iter().map(|stage| &stage.words).eq(default.iter().map(|stage| &stage.words));
+            let actual = if same_code { expected.clone() } else { pass.run(stages) };
+            let differs = actual.iter().zip(&expected).enumerate().find(|(_, (actual, expected))| actual != expected);
+            if let Some((word, (actual, expected))) = differs {
+                let ir = self.stages.last().unwrap();
+                panic!("word {word} of all resources is {expected:#x}, but {actual:#x} with {variant}, in:\n{ir}");
+            }
+        }
+        let mut rows: Vec<_> =
+            output.read::<u32>().chunks(ROW_WORDS).map(|row| row[1..=row[0] as usize].to_vec()).collect();
+        while rows.pop_if(|row| row.is_empty()).is_some() {}
+        Outcome { rows, module: default.into_iter().next_back().unwrap() }
+    }
+}
+
+/// What a test's shaders put.
+pub struct Outcome {
+    /// One for each invocation, up to the last that put anything.
+    pub rows: Vec<Vec<u32>>,
+    /// The last stage, as compiled for the default target.
+    pub module: Compiled,
+}
+
+impl Outcome {
+    /// The rows, one after another.
+    pub fn all<T: Pod>(&self) -> Vec<T> {
+        bytemuck::pod_collect_to_vec(&self.rows.concat())
+    }
+
+    /// The first invocation's row.
+    pub fn first<T: Pod>(&self) -> Vec<T> {
+        bytemuck::pod_collect_to_vec(&self.rows[0])
+    }
+
+    /// The word at one position of each row.
+    pub fn column<T: Pod>(&self, position: usize) -> Vec<T> {
+        self.rows.iter().map(|row| bytemuck::cast(row[position])).collect()
+    }
+}

@@ -1,0 +1,73 @@
+//! The compiler, and the outside programs that check it.
+
+use std::io::Write;
+use std::process::{Command, Output, Stdio};
+
+use spirv_backend::validate::{Environment, disassemble, validate};
+use spirv_backend::{Compiled, Options, Source};
+
+/// Runs a program with the given bytes as its input.
+pub fn pipe(program: &str, arguments: &[&str], input: &[u8]) -> Output {
+    let mut command = Command::new(program);
+    command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let mut child = command.spawn().unwrap_or_else(|error| panic!("{program}: {error}; scripts/test installs it"));
+    // These programs read all their input before they write.
+    child.stdin.take().unwrap().write_all(input).unwrap();
+    child.wait_with_output().unwrap()
+}
+
+/// The output of a program that must succeed.
+pub fn filter(program: &str, arguments: &[&str], input: &[u8]) -> Vec<u8> {
+    let output = pipe(program, arguments, input);
+    assert!(output.status.success(), "{program} failed:\n{}", String::from_utf8_lossy(&output.stderr));
+    output.stdout
+}
+
+/// Assembles SPIR-V text, keeping its numeric ids.
+pub fn assemble(text: &str, environment: Environment) -> Vec<u32> {
+    let arguments = ["--target-env", &khronos_name(environment), "--preserve-numeric-ids", "-", "-o", "-"];
+    bytemuck::pod_collect_to_vec(&filter("spirv-as", &arguments, text.as_bytes()))
+}
+
+/// Runs Khronos' validator.
+pub fn spirv_val(words: &[u32], environment: Environment, scalar_layout: bool) -> Output {
+    let layout = if scalar_layout { "--scalar-block-layout" } else { "--relax-block-layout" };
+    pipe("spirv-val", &["--target-env", &khronos_name(environment), layout, "-"], bytemuck::cast_slice(words))
+}
+
+/// Khronos' OpenCL environments stop at SPIR-V 1.2, where runtimes do not.
+fn khronos_name(environment: Environment) -> String {
+    if environment == Environment::OpenCl { Environment::Universal(6) } else { environment }.to_string()
+}
+
+/// The default options, with a target.
+pub fn target(name: &str) -> Options {
+    Options { target: Some(name.parse().unwrap()), ..Options::default() }
+}
+
+/// Compiles IR that must give a valid module.
+#[track_caller]
+pub fn compile(ir: &str, options: &Options) -> Compiled {
+    let compiled = spirv_backend::compile(&Source::new("test.ll", ir), options)
+        .unwrap_or_else(|error| panic!("{error}\nwith {options:?}, in:\n{ir}"));
+    assert_eq!(validate(&compiled.words, compiled.environment), Ok(()));
+    // A module that needs scalar layout must say so.
+    let scalar_layout = compiled.reflection.requirements.device_features.contains(&"scalarBlockLayout");
+    let khronos = spirv_val(&compiled.words, compiled.environment, scalar_layout);
+    assert!(khronos.status.success(), "{}\nwith {options:?}, in:\n{ir}", String::from_utf8_lossy(&khronos.stderr));
+    compiled
+}
+
+/// The message for IR that must not compile.
+#[track_caller]
+pub fn refusal(ir: &str, options: &Options) -> String {
+    match spirv_backend::compile(&Source::new("test.ll", ir), options) {
+        Ok(compiled) => panic!("this compiled:\n{}", text(&compiled)),
+        Err(error) => error.to_string(),
+    }
+}
+
+/// A module's disassembly.
+pub fn text(compiled: &Compiled) -> String {
+    disassemble(&compiled.words).unwrap()
+}

@@ -1,0 +1,34 @@
+//! Each feature of Vulkan shaders, executed.
+
+mod atomics;
+mod buffers;
+mod handles;
+mod images;
+mod modules;
+mod sampling;
+mod stages;
+mod waves;
+
+mod operations {
+    use execution_tests::operations::check;
+
+    #[test]
+    fn integers() {
+        check(include_str!("../../operations/integers.txt"));
+    }
+
+    #[test]
+    fn floats() {
+        check(include_str!("../../operations/floats.txt"));
+    }
+
+    #[test]
+    fn vectors_and_matrices() {
+        check(include_str!("../../operations/vectors.txt"));
+    }
+
+    #[test]
+    fn spv_intrinsics() {
+        check(include_str!("../../operations/spv.txt"));
+    }
+}

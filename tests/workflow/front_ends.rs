@@ -1,0 +1,114 @@
+//! HLSL and OpenCL C through clang, and the protocol that any other front end follows.
+
+use crate::support::project::Project;
+use crate::support::watcher::Watcher;
+use crate::support::{Sandbox, assert_mentions, eventually, ir, log, outputs};
+
+#[test]
+fn clang_lowers_hlsl_and_opencl_c_and_includes_are_followed() {
+    let sandbox = Sandbox::new("clang");
+    sandbox.copy("templates/hlsl", "shaders");
+    sandbox.write("shaders/plain.ll", ir::storing(1));
+    assert_eq!(sandbox.compile(), ["plain", "square", "square.comp"]);
+    let arguments =
+        r#"name: Some("gain"), type_name: Some("float"), kind: super::super::ArgumentKind::Value { size: 4 }"#;
+    assert_mentions(sandbox.read("out/shaders.rs"), &["pub mod square_comp", "Stage::Kernel", arguments]);
+    assert!(sandbox.compile().is_empty());
+
+    let before = outputs(&sandbox.path("out"));
+    sandbox.replace("shaders/include/curve.h", "((x) * (x))", "((x) + 1)");
+    assert_eq!(sandbox.compile(), ["square", "square.comp"]);
+    assert!(outputs(&sandbox.path("out")) != before);
+
+    sandbox.replace("shaders/include/curve.h", "+ 1", "+ nothing");
+    assert_mentions(sandbox.error(), &["square.comp.hlsl:7:", "square.cl:5:", "undeclared identifier 'nothing'"]);
+}
+
+/// Prints its input, and any file that the input names after `; include `. It logs each run beside the folder.
+const SCRIPT: &str = r#"echo "$1" >> ../runs
+for name in $(sed -n 's/^; include //p' "$1"); do cat "$name" || exit 1; includes="$includes $name"; done
+[ -z "$2" ] || echo "out: $includes" > "$2"
+cat "$1""#;
+
+fn scripted(sandbox: &Sandbox, depfile: &str) {
+    sandbox.write("shaders/lower.sh", SCRIPT);
+    let command = format!("['sh', 'lower.sh', '{{input}}', '{depfile}']");
+    sandbox.write("shaders/spirv.toml", format!("[[front-end]]\nfiles = '*.src'\ncommand = {command}\n"));
+    sandbox.write("runs", "");
+}
+
+fn runs(sandbox: &Sandbox) -> usize {
+    let runs = sandbox.read("runs").lines().count();
+    sandbox.write("runs", "");
+    runs
+}
+
+#[test]
+fn a_front_end_runs_only_when_its_own_inputs_change() {
+    let sandbox = Sandbox::new("front-end-cache");
+    scripted(&sandbox, "{depfile}");
+    sandbox.write("shaders/a.src", ir::calling("f") + "; include f.inc\n");
+    sandbox.replace("shaders/a.src", "declare i32 @f()", "");
+    sandbox.write("shaders/f.inc", ir::library("f", 1));
+    sandbox.write("shaders/-n $(touch pwned) {depfile}.src", ir::storing(2));
+    assert_eq!((sandbox.compile().len(), runs(&sandbox)), (2, 2));
+    assert!(!sandbox.path("shaders/pwned").exists());
+
+    sandbox.write("shaders/spirv.toml", format!("debug-names = false\n{}", sandbox.read("shaders/spirv.toml")));
+    sandbox.write("shaders/unrelated.inc", "");
+    assert_eq!((sandbox.compile().len(), runs(&sandbox)), (2, 0));
+    sandbox.write("shaders/f.inc", ir::library("f", 3));
+    assert_eq!((sandbox.compile().len(), runs(&sandbox)), (1, 1));
+    sandbox.write("shaders/lower.sh", format!("{SCRIPT}\n# the same IR"));
+    assert_eq!((sandbox.compile().len(), runs(&sandbox)), (0, 2));
+
+    // With no depfile, any file that is not a shader may be an include.
+    scripted(&sandbox, "");
+    sandbox.compile();
+    sandbox.write("shaders/f.inc", ir::library("f", 4));
+    assert_eq!(sandbox.compile(), ["a"]);
+}
+
+#[test]
+fn a_front_end_that_misbehaves_is_named() {
+    let sandbox = Sandbox::new("front-end-errors");
+    sandbox.write("shaders/a.src", ir::BROKEN);
+    for (command, parts) in [
+        ("'no-such-program', '{input}'", ["cannot run `no-such-program`", "a.src"]),
+        ("'true', '{input}'", ["printed no IR", "a.src"]),
+        ("'sh', '-c', 'cat $0', '{input}', '{depfile}'", ["wrote nothing to `{depfile}`", "a.src"]),
+        ("'cat', '{input}'", ["a.src.ll:2:3", "oops"]),
+    ] {
+        sandbox.write("shaders/spirv.toml", format!("[[front-end]]\nfiles = '*.src'\ncommand = [{command}]"));
+        assert_mentions(sandbox.error(), &parts);
+    }
+}
+
+#[test]
+fn cargo_and_the_watcher_follow_an_include_outside_the_folder() {
+    let project = Project::new("outside-include", r#"spirv_build::compile_dir("shaders")"#);
+    scripted(&project, "{depfile}");
+    project.write("shaders/a.src", "; include ../common/body.inc\n");
+    project.write("common/body.inc", ir::storing(1));
+    let _watcher = Watcher::start(&project, &["--out-dir=watched"]);
+    for value in 1..=2 {
+        project.write("common/body.inc", ir::storing(value));
+        assert_eq!(project.run(), format!("a {:?}\n", ir::words(&ir::storing(value))));
+        let module = ir::module(&ir::storing(value));
+        eventually("the watcher follows", || outputs(&project.path("watched")).get("a.spv") == Some(&module));
+    }
+    assert!(!log(&mut project.cargo(&["build"])).contains("Compiling"));
+}
+
+#[test]
+fn the_watcher_retries_a_front_end_when_a_missing_include_appears() {
+    let sandbox = Sandbox::new("missing-include");
+    scripted(&sandbox, "{depfile}");
+    sandbox.write("shaders/a.src", "; include body.inc\n");
+    let watcher = Watcher::start(&sandbox, &["--out-dir=out"]);
+    runs(&sandbox);
+    sandbox.write("shaders/other.ll", ir::storing(2));
+    assert_eq!((watcher.next("finished")["errors"].as_u64(), runs(&sandbox)), (Some(1), 0));
+    sandbox.write("shaders/body.inc", ir::storing(1));
+    assert_eq!(watcher.next("compiled")["source"], "a.src");
+}

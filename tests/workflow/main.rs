@@ -1,0 +1,15 @@
+//! The product as its users meet it. One binary, so that the tests share one build of the programs and of each crate.
+//!
+//! Run it through `scripts/test`, which installs the tools.
+
+mod cache;
+mod cargo;
+mod distribution;
+mod folders;
+mod front_ends;
+mod generated;
+mod llc;
+mod reload;
+mod support;
+mod watcher;
+mod window;

@@ -1,0 +1,89 @@
+//! Cargo projects outside the checkout. They share one target folder, so each dependency is built once.
+
+use std::fs;
+use std::ops::Deref;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use super::{Sandbox, checkout, run};
+
+pub fn target_dir() -> PathBuf {
+    Path::new(env!("CARGO_TARGET_TMPDIR")).join("cargo")
+}
+
+/// Without debug info, a crate is the same as a dependency and as a build dependency.
+pub fn cargo_environment(command: &mut Command) -> &mut Command {
+    command.env("CARGO_TARGET_DIR", target_dir()).env("CARGO_PROFILE_DEV_DEBUG", "false").env("CARGO_INCREMENTAL", "0")
+}
+
+pub struct Project {
+    sandbox: Sandbox,
+    name: String,
+}
+
+impl Deref for Project {
+    type Target = Sandbox;
+
+    fn deref(&self) -> &Sandbox {
+        &self.sandbox
+    }
+}
+
+impl Project {
+    /// A folder with the checkout's lock file, in which version 0.1 of our crates means the checkout.
+    pub fn empty(name: &str) -> Self {
+        let sandbox = Sandbox::new(name);
+        sandbox.write("Cargo.lock", fs::read(checkout().join("Cargo.lock")).unwrap());
+        let patch = |name| format!("{name} = {{ path = {:?} }}\n", checkout().join(name));
+        sandbox.write(
+            ".cargo/config.toml",
+            format!("[patch.crates-io]\n{}{}", patch("spirv-build"), patch("spirv-reload")),
+        );
+        Self { sandbox, name: name.to_owned() }
+    }
+
+    /// A program whose build script runs `script`, and which prints the name and words of every shader.
+    pub fn new(name: &str, script: &str) -> Self {
+        let project = Self::empty(name);
+        let package = format!("[package]\nname = {name:?}\nversion = \"0.1.0\"\nedition = \"2024\"\n");
+        project.write("Cargo.toml", package + "[build-dependencies]\nspirv-build = \"0.1\"\n[dependencies]\n");
+        project.write("build.rs", format!("//! Compiles the shaders.\nfn main() {{\n    {script};\n}}\n"));
+        project.write_main("for shader in shaders::ALL { println!(\"{} {:?}\", shader.name, shader.spirv); }");
+        project.clean();
+        project
+    }
+
+    pub fn write_main(&self, body: &str) {
+        let module = r#"mod shaders { include!(concat!(env!("OUT_DIR"), "/shaders.rs")); }"#;
+        self.write("src/main.rs", format!("{module}\nfn main() {{\n{body}\n}}\n"));
+    }
+
+    pub fn cargo(&self, arguments: &[&str]) -> Command {
+        let mut command = self.command(env!("CARGO"));
+        cargo_environment(&mut command).args(arguments);
+        command
+    }
+
+    /// Forgets every earlier build of this package, but not of its dependencies.
+    pub fn clean(&self) {
+        run(&mut self.cargo(&["clean", "--package", &self.name]));
+    }
+
+    pub fn executable(&self) -> PathBuf {
+        target_dir().join("debug").join(&self.name)
+    }
+
+    /// Builds and runs the program, and returns what it printed.
+    pub fn run(&self) -> String {
+        run(&mut self.cargo(&["run", "--quiet"]))
+    }
+
+    /// Builds the program, and returns its `OUT_DIR`.
+    pub fn out_dir(&self) -> PathBuf {
+        let messages = run(&mut self.cargo(&["build", "--message-format=json"]));
+        let messages = messages.lines().map(|line| serde_json::from_str::<serde_json::Value>(line).unwrap());
+        let is_ours =
+            |message: &serde_json::Value| message["package_id"].as_str().is_some_and(|id| id.contains(&self.name));
+        messages.filter(is_ours).find_map(|message| Some(message["out_dir"].as_str()?.into())).unwrap()
+    }
+}

@@ -1,0 +1,203 @@
+//! From a saved file to pixels: the real watcher and a real window, on lavapipe under Xvfb.
+
+use std::fs::File;
+use std::io::{BufRead, BufReader};
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+use std::time::Duration;
+use std::{env, thread};
+
+use x11rb::connection::Connection;
+use x11rb::protocol::xproto::{
+    ClientMessageEvent, ConfigureWindowAux, ConnectionExt, EventMask, ImageFormat, MapState,
+};
+use x11rb::rust_connection::RustConnection;
+
+use crate::distribution::example;
+use crate::support::project::Project;
+use crate::support::watcher::Watcher;
+use crate::support::{Running, assert_mentions, eventually, run};
+
+/// Turns on Khronos' validation layer, with its checks of synchronisation.
+pub fn validated(command: &mut Command) -> &mut Command {
+    let tools = PathBuf::from(env::var_os("SPIRV_TEST_TOOLS").expect("run the tests through scripts/test"));
+    command
+        .env("VK_LAYER_PATH", tools.join("workflow/share/vulkan/explicit_layer.d"))
+        .env("VK_INSTANCE_LAYERS", "VK_LAYER_KHRONOS_validation")
+        .env("VK_LAYER_VALIDATE_SYNC", "1")
+        .env("VK_LOADER_DEBUG", "layer")
+}
+
+/// Checks from a program's output that the layer was loaded and found nothing.
+pub fn assert_validated(printed: &str) {
+    assert_mentions(printed, &["Insert instance layer \"VK_LAYER_KHRONOS_validation\""]);
+    assert!(!printed.contains("Validation Error") && !printed.contains("Validation Warning"), "{printed}");
+}
+
+/// A project's program in a window on a display of its own.
+struct App<'a> {
+    project: &'a Project,
+    process: Running,
+    x: RustConnection,
+    window: u32,
+    _server: Running,
+}
+
+impl<'a> App<'a> {
+    fn start(project: &'a Project) -> Self {
+        run(&mut project.cargo(&["build"]));
+        let mut server = Command::new("Xvfb");
+        server.args(["-displayfd", "1", "-nolisten", "tcp", "-screen", "0", "1024x768x24"]);
+        let mut server = Running(server.stdout(Stdio::piped()).spawn().expect("Xvfb is missing; use scripts/test"));
+        let number = BufReader::new(server.0.stdout.as_mut().unwrap()).lines().next().unwrap().unwrap();
+        let display = format!(":{number}");
+        let (x, _) = x11rb::connect(Some(&display)).unwrap();
+
+        let log = File::create(project.path("app.log")).unwrap();
+        let mut command = project.command(project.executable());
+        validated(&mut command).env("DISPLAY", display).stdout(log.try_clone().unwrap()).stderr(log);
+        let mut process = Running(command.spawn().unwrap());
+        let mut window = None;
+        eventually("the window opens", || {
+            assert!(process.0.try_wait().unwrap().is_none(), "{}", project.read("app.log"));
+            let state = |window| Some(x.get_window_attributes(window).ok()?.reply().ok()?.map_state);
+            let windows = x.query_tree(x.setup().roots[0].root).unwrap().reply().unwrap().children;
+            window = windows.into_iter().find(|&window| state(window) == Some(MapState::VIEWABLE));
+            window.is_some()
+        });
+        let app = Self { project, process, x, window: window.unwrap(), _server: server };
+        app.resize(160, 90);
+        app
+    }
+
+    fn resize(&self, width: u32, height: u32) {
+        self.x
+            .configure_window(self.window, &ConfigureWindowAux::new().width(width).height(height))
+            .unwrap()
+            .check()
+            .unwrap();
+    }
+
+    /// Red, green and blue of the whole window.
+    fn pixels(&self) -> Vec<[u8; 3]> {
+        let size = self.x.get_geometry(self.window).unwrap().reply().unwrap();
+        let image = self.x.get_image(ImageFormat::Z_PIXMAP, self.window, 0, 0, size.width, size.height, !0).unwrap();
+        image.reply().unwrap().data.chunks(4).map(|pixel| [pixel[2], pixel[1], pixel[0]]).collect()
+    }
+
+    fn shows(&self, colour: [u8; 3]) -> bool {
+        self.pixels().iter().all(|pixel| pixel.iter().zip(colour).all(|(a, b)| a.abs_diff(b) < 8))
+    }
+
+    fn wait_for_aurora(&self) {
+        let is_green = |&[red, green, _]: &[u8; 3]| green > 100 && green / 2 > red / 2 + 20;
+        eventually("there is green light over dark mountains", || {
+            let pixels = self.pixels();
+            pixels.iter().any(is_green) && pixels.iter().any(|pixel| pixel.iter().all(|&channel| channel < 30))
+        });
+    }
+
+    fn wait_for_message(&self, text: &str) {
+        eventually(text, || self.project.read("app.log").contains(text));
+    }
+
+    #[track_caller]
+    fn assert_keeps(&self, colour: [u8; 3]) {
+        for _ in 0..10 {
+            thread::sleep(Duration::from_millis(50));
+            assert!(self.shows(colour));
+        }
+    }
+
+    /// Closes the window as a window manager would, so that the layer sees the clean-up too.
+    fn close(mut self) {
+        let atom = |name: &str| self.x.intern_atom(false, name.as_bytes()).unwrap().reply().unwrap().atom;
+        let message =
+            ClientMessageEvent::new(32, self.window, atom("WM_PROTOCOLS"), [atom("WM_DELETE_WINDOW"), 0, 0, 0, 0]);
+        self.x.send_event(false, self.window, EventMask::NO_EVENT, message).unwrap().check().unwrap();
+        eventually("the app exits", || self.process.0.try_wait().unwrap().is_some());
+        let log = self.project.read("app.log");
+        assert!(self.process.0.wait().unwrap().success(), "{log}");
+        assert_validated(&log);
+    }
+}
+
+const RED: [u8; 3] = [255, 0, 0];
+const BLUE: [u8; 3] = [0, 0, 255];
+
+/// The example's fragment shader, flooded with one colour but still using all its resources.
+fn flooded(ir: &str, colour: [u8; 3]) -> String {
+    let store = ir.lines().find(|line| line.contains("store <4 x float>") && line.contains("@SV_Target")).unwrap();
+    let value = store.split_whitespace().nth(4).unwrap().trim_end_matches(',');
+    let [red, green, blue] = colour.map(|channel| channel / 255);
+    let faint = format!("%faint = fmul <4 x float> {value}, splat (float 0x3F30000000000000)");
+    let flood =
+        format!("%flood = fadd <4 x float> %faint, <float {red}.0, float {green}.0, float {blue}.0, float 1.0>");
+    ir.replace(store, &format!("{faint}\n{flood}\n{}", store.replace(value, "%flood")))
+}
+
+#[test]
+fn the_example_shows_good_edits_and_outlasts_bad_ones() {
+    let project = example("window", "aurora");
+    let app = App::start(&project);
+    app.wait_for_aurora();
+    let watcher = Watcher::start(&project, &[]);
+    let (path, original) = ("shaders/aurora.frag.ll", project.read("shaders/aurora.frag.ll"));
+
+    project.write(path, flooded(&original, RED));
+    eventually("it turns red", || app.shows(RED));
+
+    project.write(path, flooded(&original, BLUE).replace("%flood = fadd", "%flood = oops"));
+    app.wait_for_message("%flood = oops");
+    app.assert_keeps(RED);
+
+    project.write(
+        path,
+        flooded(&original, BLUE).replace("(i32 0, i32 0, i32 1, i32 0, ptr", "(i32 0, i32 3, i32 1, i32 0, ptr"),
+    );
+    let refusal = "was set 0 binding 0, is set 0 binding 3";
+    app.wait_for_message(refusal);
+    assert_mentions(&watcher.next("needs-rebuild")["message"], &[refusal, "rebuild"]);
+    app.assert_keeps(RED);
+
+    project.write(path, flooded(&original, BLUE));
+    eventually("it turns blue", || app.shows(BLUE));
+    for (width, height) in [(400, 300), (1, 1), (220, 130)] {
+        app.resize(width, height);
+        eventually("the new size is filled", || app.shows(BLUE));
+    }
+    app.close();
+}
+
+#[test]
+fn saving_hlsl_changes_the_pixels() {
+    let project = example("window", "aurora-hlsl");
+    project.copy("templates/hlsl/include", "shaders/include");
+    project.write("shaders/spirv.toml", format!("exclude = ['*.ll']\n{}", project.read("templates/hlsl/spirv.toml")));
+    let app = App::start(&project);
+    app.wait_for_aurora();
+    let _watcher = Watcher::start(&project, &[]);
+    project.replace(
+        "shaders/aurora.frag.hlsl",
+        "float4(1 - exp(-1.5 * reflected * scenery(p)), 1)",
+        "float4(1, 0, 0, 1)",
+    );
+    eventually("it turns red", || app.shows(RED));
+    app.close();
+}
+
+#[test]
+fn the_hot_reload_template_works_when_copied() {
+    let project = Project::empty("hot-reload");
+    project.copy("templates/hot-reload", ".");
+    let app = App::start(&project);
+    eventually("there is a gradient", || app.pixels().last().is_some_and(|&[red, green, _]| red > 250 && green > 250));
+    let _watcher = Watcher::start(&project, &[]);
+    project.replace(
+        "shaders/colour.ll",
+        "<4 x float> %rgba,",
+        "<4 x float> <float 0.0, float 0.0, float 1.0, float 1.0>,",
+    );
+    eventually("it turns blue", || app.shows(BLUE));
+    app.close();
+}
