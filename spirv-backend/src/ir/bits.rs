@@ -2,7 +2,7 @@
 
 use spirv::Op as S;
 
-use super::{Builder, Kind, Type, Value, mask};
+use super::{Builder, Kind, Piece, Type, Value, mask};
 
 /// Legal scalars at their bit positions, in order. Gaps read as zeros.
 #[derive(Default)]
@@ -27,6 +27,11 @@ impl Bits {
         let mut bits = Self::default();
         bits.put_lanes(b, 0, width, value);
         bits
+    }
+
+    pub fn of_pieces(pieces: &[Piece]) -> Self {
+        let field = |piece: &Piece| Field { start: 8 * piece.offset, width: 8 * piece.bytes, value: piece.value };
+        Self { fields: pieces.iter().map(field).collect() }
     }
 
     pub fn put(&mut self, start: u32, width: u32, value: Value) {
@@ -140,6 +145,20 @@ fn from_words(b: &mut Builder, low: Value, high: Value, ty: Type) -> Value {
 }
 
 impl Builder<'_> {
+    /// The bits that a logical shift of a word by 0 to 31 pushes out, where they land in the neighbouring word.
+    pub fn shifted_out(&mut self, shift: S, word: Value, amount: Value) -> Value {
+        let back = if shift == S::ShiftLeftLogical { S::ShiftRightLogical } else { S::ShiftLeftLogical };
+        match self.number(amount) {
+            Some(0) => self.word(0),
+            Some(amount) => self.binary(back, word, 32 - amount as u32),
+            // In two steps, since a shift by 32 is undefined.
+            None => {
+                let (started, rest) = (self.binary(back, word, 1), self.xor(amount, 31));
+                self.binary(back, started, rest)
+            }
+        }
+    }
+
     /// The same `width` bits of each lane, as another legal type with as many lanes.
     pub fn reinterpret(&mut self, value: Value, width: u32, ty: Type) -> Value {
         match self.ty(value) {

@@ -1,6 +1,6 @@
 //! The control-flow graph and its dominators. Nothing here recurses, so a graph may be as deep as it likes.
 
-use super::{BlockId, Function};
+use super::{BlockId, Function, Merge};
 
 const UNREACHED: u32 = u32::MAX;
 
@@ -13,19 +13,34 @@ pub struct Cfg {
 
 impl Cfg {
     pub fn of(function: &Function) -> Self {
+        Self::walk(function, false)
+    }
+
+    /// Has merge blocks too, reachable or not, each after the whole of its construct.
+    pub fn structured(function: &Function) -> Self {
+        Self::walk(function, true)
+    }
+
+    fn walk(function: &Function, through_merges: bool) -> Self {
         let mut positions = vec![UNREACHED; function.blocks.len()];
         let mut order = Vec::new();
         let mut stack = vec![(BlockId::ENTRY, 0)];
         positions[0] = 0;
         while let Some((block, taken)) = stack.pop() {
             // Taking the last edge first puts the first edge's blocks first in the order.
-            let edges = &function[block].exit.edges;
-            if taken == edges.len() {
+            let exit = &function[block].exit;
+            let merges: &[BlockId] = match exit.merge {
+                Some(Merge::Selection(merge)) if through_merges => &[merge],
+                Some(Merge::Loop { merge, continuing }) if through_merges => &[merge, continuing],
+                _ => &[],
+            };
+            let count = merges.len() + exit.edges.len();
+            if taken == count {
                 order.push(block);
                 continue;
             }
             stack.push((block, taken + 1));
-            let target = edges[edges.len() - 1 - taken].target;
+            let target = if taken < merges.len() { merges[taken] } else { exit.edges[count - 1 - taken].target };
             if positions[target.index()] == UNREACHED {
                 positions[target.index()] = 0;
                 stack.push((target, 0));
@@ -45,6 +60,11 @@ impl Cfg {
     /// The block's place in [`Self::order`].
     pub fn position(&self, block: BlockId) -> u32 {
         self.positions[block.index()]
+    }
+
+    pub fn has_cycles(&self, function: &Function) -> bool {
+        let retreats = |from, to| self.position(to) <= self.position(from);
+        self.order.iter().any(|&block| function[block].exit.edges.iter().any(|edge| retreats(block, edge.target)))
     }
 
     /// For each block, its distinct predecessors in order.
@@ -120,6 +140,11 @@ impl Dominators {
     pub fn dominates(&self, above: BlockId, below: BlockId) -> bool {
         let ((start, end), (at, _)) = (self.spans[above.index()], self.spans[below.index()]);
         start <= at && at < end
+    }
+
+    /// How many blocks this one dominates.
+    pub fn weight(&self, block: BlockId) -> u32 {
+        self.spans[block.index()].1 - self.spans[block.index()].0
     }
 
     /// The nearest block that dominates both.

@@ -111,9 +111,15 @@ impl Context {
             read_only: false,
             initial: None,
             decorations: Vec::new(),
+            linkage: None,
             representation: None,
         });
         Ok(RootId(self.roots.len() as u32 - 1))
+    }
+
+    /// The roots whose addresses stand in the initialiser of a shader's root.
+    pub fn roots_within(&self, root: RootId) -> impl Iterator<Item = RootId> {
+        self[root].initial.iter().flatten().filter_map(|piece| self.constants.root(piece.value))
     }
 
     /// Checks that the type, and the element of an array without a count within it, can lie in memory.

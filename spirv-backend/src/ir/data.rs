@@ -93,7 +93,7 @@ impl Types {
         }
     }
 
-    fn is_padding(&self, ty: Type) -> bool {
+    pub fn is_padding(&self, ty: Type) -> bool {
         matches!(self.target(ty), Some(("Padding", ..)))
     }
 

@@ -128,14 +128,18 @@ impl Builder<'_> {
         }
         let constant = match (self.number(x), self.number(y)) {
             (Some(x), Some(y)) => return evaluate(opcode, x, y, operand.bits()).map(|bits| self.int(ty, bits)),
-            (None, Some(constant)) => constant,
             (Some(_), None) if matches!(opcode, S::IAdd | S::IMul | S::BitwiseAnd | S::BitwiseOr | S::BitwiseXor) => {
                 return self.fold_binary(opcode, ty, y, x);
+            }
+            // Distinct roots have distinct bases, and none is null.
+            _ if matches!(opcode, S::IEqual | S::INotEqual) && x != y && self.are_bases(x, y) => {
+                return Some(self.int(ty, (opcode == S::INotEqual).into()));
             }
             (Some(0), None) if matches!(opcode, S::ShiftLeftLogical | S::ShiftRightLogical) => return Some(x),
             (None, None) if x == y && matches!(opcode, S::IEqual | S::INotEqual | S::ULessThan | S::ISub) => {
                 return Some(self.int(ty, (opcode == S::IEqual).into()));
             }
+            (None, Some(constant)) => constant,
             _ => return None,
         };
         match (opcode, constant) {
@@ -154,6 +158,30 @@ impl Builder<'_> {
                 _ => None,
             },
             _ => None,
+        }
+    }
+
+    fn are_bases(&self, x: Value, y: Value) -> bool {
+        [x, y].iter().all(|&base| self.cx.constants.root(base).is_some() || self.number(base) == Some(0))
+    }
+
+    /// How many low bits of an integer are known to be zero.
+    pub fn trailing_zeros(&self, value: Value) -> u32 {
+        self.zeros_within(value, SIGHT).min(31)
+    }
+
+    fn zeros_within(&self, value: Value, sight: u32) -> u32 {
+        let Some(Op::Spirv(opcode)) = self.f.op(value).filter(|_| sight > 0) else {
+            return self.number(value).map_or(0, u64::trailing_zeros);
+        };
+        let zeros = |value| self.zeros_within(value, sight - 1);
+        match (opcode, self.f.operands(value)) {
+            (S::IAdd | S::ISub | S::BitwiseOr, &[x, y]) | (S::Select, &[_, x, y]) => zeros(x).min(zeros(y)),
+            (S::BitwiseAnd, &[x, y]) => zeros(x).max(zeros(y)),
+            (S::IMul, &[x, y]) => zeros(x) + zeros(y),
+            (S::ShiftLeftLogical, &[x, y]) => zeros(x) + self.number(y).unwrap_or(0).min(64) as u32,
+            (S::UConvert | S::SConvert, &[x]) => zeros(x),
+            _ => 0,
         }
     }
 

@@ -46,6 +46,8 @@ pub struct Inst {
     pub exact: bool,
     /// A descriptor, or a pointer into one, that may differ between invocations.
     pub non_uniform: bool,
+    /// A load from memory that nothing writes.
+    pub immutable: bool,
     operands: (u32, u32),
     replacement: Option<Value>,
 }
@@ -171,7 +173,7 @@ impl Function {
         let start = self.operands.len() as u32;
         self.operands.extend_from_slice(operands);
         let operands = (start, self.operands.len() as u32);
-        self.insts.push(Inst { op, ty, at, exact: false, non_uniform: false, operands, replacement: None });
+        self.insts.push(Inst { op, ty, at, exact: false, non_uniform: false, immutable: false, operands, replacement: None });
         Value(self.insts.len() as u32 - 1)
     }
 
@@ -250,6 +252,17 @@ impl Function {
             insts.extend_from_slice(&self[block].insts);
         }
         insts
+    }
+
+    /// For each parameter of these blocks, the arguments that they pass to it.
+    pub fn incoming(&self, blocks: &[BlockId]) -> Vec<Vec<Value>> {
+        let mut incoming = vec![Vec::new(); self.len()];
+        for edge in blocks.iter().flat_map(|&block| &self[block].exit.edges) {
+            for (parameter, &argument) in self[edge.target].parameters.iter().zip(&edge.arguments) {
+                incoming[parameter.index()].push(self.resolve(argument));
+            }
+        }
+        incoming
     }
 
     /// For each value, the block among these that defines it.

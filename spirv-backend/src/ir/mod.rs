@@ -32,7 +32,7 @@ pub use layout::DataLayout;
 pub use metadata::{Metadata, Node, NodeId};
 pub use module::{Attributes, Definition, Global, Module, Parameter, Procedure, Symbol, SymbolId};
 pub use op::{Effect, HandleSource, Op};
-pub use root::{Binding, Decoration, Piece, Representation, Root, RootId, RootKind, storage_class};
+pub use root::{Binding, Decoration, Linkage, Piece, Representation, Root, RootId, RootKind, storage_class};
 pub use types::{Compound, Kind, Type, Types};
 
 /// Declares a copyable index into a vector.

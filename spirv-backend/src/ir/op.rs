@@ -126,13 +126,19 @@ fn is_arithmetic(opcode: S) -> bool {
     within(opcode, S::ConvertFToU, S::BitCount)
 }
 
+fn touches_memory(function: OpenclStd100Op) -> bool {
+    use OpenclStd100Op as Cl;
+    (Cl::vloadn as u32..=Cl::vstorea_halfn_r as u32).contains(&(function as u32))
+        || matches!(function, Cl::fract | Cl::frexp | Cl::lgamma_r | Cl::modf | Cl::remquo | Cl::sincos | Cl::printf)
+}
+
 impl Op {
     pub fn effect(self) -> Effect {
         match self {
             Self::Spirv(opcode) if is_arithmetic(opcode) || within(opcode, S::VectorExtractDynamic, S::CopyObject) => {
                 Effect::None
             }
-            Self::Spirv(S::SDot | S::UDot) => Effect::None,
+            Self::OpenCl(function) if !touches_memory(function) => Effect::None,
             Self::Spirv(S::ImageWrite) | Self::Image(S::ImageWrite, _) => Effect::Writes,
             Self::Spirv(opcode) if is_derivative(opcode) || is_subgroup(opcode) => Effect::Reads,
             Self::Spirv(opcode) if within(opcode, S::SampledImage, S::ImageQuerySamples) => Effect::Reads,

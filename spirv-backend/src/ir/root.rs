@@ -1,6 +1,6 @@
 //! Roots: the objects that pointers point into.
 
-use spirv::{BuiltIn, StorageClass};
+use spirv::StorageClass;
 
 use super::{Type, Value, index_type};
 use crate::diagnostic::Position;
@@ -26,6 +26,7 @@ pub struct Root {
     /// The scalars of the initialiser that are not zero, in order. `None` leaves the object undefined.
     pub initial: Option<Vec<Piece>>,
     pub decorations: Vec<Decoration>,
+    pub linkage: Option<Linkage>,
     /// Chosen when memory is lowered, if anything accesses the root.
     pub representation: Option<Representation>,
 }
@@ -44,10 +45,13 @@ pub enum RootKind {
         of: RootId,
         offset: u32,
     },
-    /// A global that stands for a built-in input.
-    BuiltIn(BuiltIn),
-    /// What a pointer parameter of an exported shader function points to.
-    Parameter(Value),
+}
+
+/// The name under which a kernel's global is exported or imported.
+#[derive(Clone)]
+pub struct Linkage {
+    pub name: String,
+    pub import: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -74,7 +78,7 @@ pub struct Decoration {
 }
 
 /// How SPIR-V sees a root.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Representation {
     /// The declared layout, or an array of words. Images and samplers have none.
     pub data: Option<DataType>,
@@ -82,6 +86,8 @@ pub struct Representation {
     pub written: bool,
     /// Whether invocations may write different bytes of one word at once.
     pub shared_words: bool,
+    /// Whether it has a layout that only `scalarBlockLayout` allows.
+    pub scalar_layout: bool,
     /// The initialiser in terms of `data`, one constant for each scalar that is not zero.
     pub initial: Option<Vec<Piece>>,
 }

@@ -114,7 +114,7 @@ impl Type {
         matches!(self.kind, Kind::Void)
     }
 
-    pub(super) fn compound_index(self) -> Option<usize> {
+    pub fn compound_index(self) -> Option<usize> {
         matches!(self.kind, Kind::Compound).then_some(self.detail as usize)
     }
 }
@@ -154,6 +154,8 @@ pub enum Compound {
         pointee: Type,
     },
     SampledImage(Type),
+    /// Integers with a sign, which only the texels of signed images need.
+    Signed(Type),
 }
 
 #[derive(Default)]
@@ -234,6 +236,15 @@ impl Types {
     /// Whether a value of the type names a resource or another object of the runtime.
     pub fn is_handle(&self, ty: Type) -> bool {
         self.target(ty).is_some_and(|(name, ..)| !matches!(name, "Layout" | "Padding"))
+    }
+
+    /// Whether a type that has a size is made of handles alone.
+    pub fn holds_handles(&self, ty: Type) -> bool {
+        match self.get(ty) {
+            Some(Compound::Array { element, .. }) => self.holds_handles(*element),
+            Some(Compound::Struct { fields, .. }) => fields.iter().all(|&field| self.holds_handles(field)),
+            _ => self.is_handle(ty),
+        }
     }
 
     /// The contents, storage class and writability of a buffer handle.

@@ -1,0 +1,182 @@
+//! Expands `memcpy`, `memmove` and `memset`: short ones into an access for each member, and the rest into loops.
+
+use spirv::Op as S;
+
+use crate::diagnostic::Fallible;
+use crate::ir::{Access, Action, Bits, Builder, Cfg, Op, Rewrite, RootKind, Type, Value};
+use crate::reflection::DataType;
+
+/// The longest copy that is written out.
+const MAX_UNROLLED_BYTES: u64 = 512;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Which {
+    /// The others may yet learn their roots from promotion, and with them how to keep to the declared types.
+    BetweenKnownRoots,
+    All,
+}
+
+/// A base and an offset.
+type Address = [Value; 2];
+
+#[derive(Clone, Copy)]
+enum Origin {
+    Memory { from: Address, overlapping: bool },
+    /// A byte, repeated to fill a word.
+    Pattern(Value),
+}
+
+/// Returns whether it expanded any.
+pub fn expand(b: &mut Builder, which: Which) -> Fallible<bool> {
+    let is_due = |b: &Builder, value: Value| {
+        let is_known = |operand| which == Which::All || matches!(b.f.op(b.f.operands(value)[operand]), None | Some(Op::Handle(..)));
+        match b.f[value].op {
+            Op::Copy { .. } => is_known(0) && is_known(2),
+            Op::Fill => is_known(0),
+            _ => false,
+        }
+    };
+    if !b.f.insts_in(&Cfg::of(b.f).order).into_iter().any(|value| is_due(b, value)) {
+        return Ok(false);
+    }
+    b.rewrite(&mut |b, value| {
+        let (target, origin, length) = match (b.f[value].op, b.f.operands(value)) {
+            _ if !is_due(b, value) => return Ok(Rewrite::Keep),
+            (Op::Copy { overlapping }, &[base, offset, from_base, from_offset, length]) => {
+                ([base, offset], Origin::Memory { from: [from_base, from_offset], overlapping }, length)
+            }
+            (_, &[base, offset, byte, length]) => ([base, offset], Origin::Pattern(b.mul(byte, 0x0101_0101)), length),
+            _ => return Ok(Rewrite::Keep),
+        };
+        match b.number(length).filter(|&length| length <= MAX_UNROLLED_BYTES) {
+            Some(length) => unrolled(b, target, origin, length as u32),
+            None => looped(b, target, origin, length),
+        }
+        Ok(Rewrite::Remove)
+    })?;
+    Ok(true)
+}
+
+/// The declared layout behind a base, and whether it is a local's, which promotion can adapt to any other.
+fn declared(b: &Builder, base: Value) -> Option<(bool, DataType)> {
+    if let Some(Op::Handle(_, handle)) = b.f.op(base) {
+        let (contents, ..) = b.cx.types.buffer(handle).filter(|buffer| b.cx.check_object(buffer.0).is_ok())?;
+        return Some((false, b.cx.types.data(contents)));
+    }
+    let root = &b.cx[b.cx.constants.root(base)?];
+    Some((matches!(root.kind, RootKind::Local { .. }), root.data.clone()?))
+}
+
+/// The part of an offset that is known. The rest most likely steps over whole elements, and any guess is correct.
+fn constant_part(b: &Builder, mut offset: Value) -> i64 {
+    let mut sum = 0i64;
+    while let Some(&[inner, index, stride]) = b.defined_by(offset, Op::Offset) {
+        let step = b.signed_number(index).zip(b.signed_number(stride)).map_or(0, |(x, y)| x.wrapping_mul(y));
+        (offset, sum) = (inner, sum.wrapping_add(step));
+    }
+    sum.wrapping_add(b.signed_number(offset).unwrap_or(0)).clamp(0, i32::MAX.into())
+}
+
+/// Cuts a length into pieces, each an offset, the bytes of a lane and a type, along the members of one side.
+fn pieces(b: &Builder, sides: &[Address], length: u32) -> Vec<(u32, u32, Type)> {
+    let known = sides.iter().filter_map(|&[base, offset]| Some((declared(b, base)?, constant_part(b, offset))));
+    let mut members = Vec::new();
+    if let Some(((_, data), start)) = known.min_by_key(|((is_local, _), _)| *is_local) {
+        data.each_leaf(0, &(start..start + i64::from(length)), &mut |at, scalar, lanes| {
+            let register = if scalar.ty().is_int() { b.cx.register(8 * scalar.size()) } else { Some(scalar.ty()) };
+            let (at, bytes) = ((at - start) as u32, scalar.size());
+            let lanes = lanes.min((length - at) / bytes);
+            members.extend(register.filter(|_| bytes > 1 && lanes > 0).map(|ty| (at, bytes, ty.times(lanes))));
+        });
+    }
+    let (mut pieces, mut done) = (Vec::new(), 0);
+    for member in members.into_iter().map(Some).chain([None]) {
+        let next = member.map_or(length, |member| member.0);
+        while done < next {
+            let bytes = 1 << (next - done).min(4).ilog2();
+            pieces.push((done, bytes, b.cx.register(8 * bytes).unwrap_or(Type::I32)));
+            done += bytes;
+        }
+        pieces.extend(member);
+        done += member.map_or(0, |(_, bytes, ty)| bytes * ty.count());
+    }
+    pieces
+}
+
+fn access(action: Action, bytes: u32) -> Op {
+    Op::Access(Access::new(action, 1).part(0, bytes))
+}
+
+/// The value to store `step` further on, as `step` moves an offset.
+fn fetch(b: &mut Builder, origin: Origin, bytes: u32, ty: Type, step: &dyn Fn(&mut Builder, Value) -> Value) -> Value {
+    match origin {
+        Origin::Memory { from: [base, offset], .. } => {
+            let offset = step(b, offset);
+            b.push(access(Action::Load, bytes), ty, &[base, offset])
+        }
+        Origin::Pattern(word) => {
+            let mut bits = Bits::default();
+            bits.put(0, 32, word);
+            bits.put(32, 32, word);
+            let lane = bits.read(b, 0, 8 * bytes, ty.element());
+            b.splat(lane, ty)
+        }
+    }
+}
+
+/// Loads everything first, which also serves an overlap.
+fn unrolled(b: &mut Builder, target: Address, origin: Origin, length: u32) {
+    let sides = if let Origin::Memory { from, .. } = origin { vec![target, from] } else { vec![target] };
+    let pieces = pieces(b, &sides, length);
+    let fetch = |&(at, bytes, ty): &(u32, u32, Type)| fetch(b, origin, bytes, ty, &|b, offset| b.offset_by(offset, at.into()));
+    let values: Vec<_> = pieces.iter().map(fetch).collect();
+    for (&(at, bytes, _), value) in pieces.iter().zip(values) {
+        let offset = b.offset_by(target[1], at.into());
+        b.push(access(Action::Store, bytes), Type::VOID, &[target[0], offset, value]);
+    }
+}
+
+/// Moves whole words, and single bytes for what is left over. An overlap decides the direction.
+fn looped(b: &mut Builder, target: Address, origin: Origin, length: Value) {
+    let backwards = match origin {
+        Origin::Memory { from, overlapping: true } => lies_before(b, from, target),
+        _ => b.zero(Type::BOOL),
+    };
+    let (zero, words) = (b.zero(b.ty(length)), b.lshr(length, 2));
+    let tail_start = b.shl(words, 2);
+    let tail = if b.trailing_zeros(length) >= 2 { zero } else { b.and(length, 3) };
+    let (early_tail, late_tail) = (b.select(backwards, tail, zero), b.select(backwards, zero, tail));
+    for (bytes, first, count) in [(1, tail_start, early_tail), (4, zero, words), (1, tail_start, late_tail)] {
+        if b.number(count) == Some(0) {
+            continue;
+        }
+        b.repeat(&[zero], &mut |b, state| b.ult(state[0], count), &mut |b, state| {
+            let next = b.add(state[0], 1);
+            let mirrored = b.sub(count, next);
+            let index = b.select(backwards, mirrored, state[0]);
+            let (index, stride) = (b.add(first, index), b.int(b.ty(length), bytes.into()));
+            let step = |b: &mut Builder, offset| b.push(Op::Offset, b.ty(offset), &[offset, index, stride]);
+            let value = fetch(b, origin, bytes, b.cx.register(8 * bytes).unwrap_or(Type::I32), &step);
+            let offset = step(b, target[1]);
+            b.push(access(Action::Store, bytes), Type::VOID, &[target[0], offset, value]);
+            vec![next]
+        });
+    }
+}
+
+/// Which of two addresses is lower. Between different objects either answer will do.
+fn lies_before(b: &mut Builder, first: Address, second: Address) -> Value {
+    if !b.cx.platform.is_kernel() {
+        return b.slt(first[1], second[1]);
+    }
+    let generic = Type::pointer(4);
+    let any_generic = b.ty(first[0]) == generic || b.ty(second[0]) == generic;
+    let [first, second] = [first, second].map(|[mut base, offset]| {
+        if any_generic && !matches!(b.ty(base).address_space(), 2 | 4) {
+            base = b.spirv(S::PtrCastToGeneric, generic, &[base]);
+        }
+        let address = b.spirv(S::ConvertPtrToU, b.ty(offset), &[base]);
+        b.add(address, offset)
+    });
+    b.ult(first, second)
+}

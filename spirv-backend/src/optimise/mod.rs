@@ -1,0 +1,44 @@
+//! What unoptimised input and the other passes' expansions need, and no more: the driver has the real optimiser.
+
+mod blocks;
+mod common;
+mod copies;
+mod dead;
+mod fold;
+mod promote;
+mod ssa;
+
+pub use common::share_common_values;
+pub use dead::remove_dead_values;
+pub use fold::fold;
+pub use ssa::{Lifetimes, variables_to_values};
+
+use crate::diagnostic::Fallible;
+use crate::ir::Builder;
+
+/// A local can be promoted once the locals that held its address are. Real code needs a few rounds.
+const MAX_ROUNDS: usize = 24;
+
+/// Afterwards constants are folded, and no value or block is unused.
+pub fn simplify(b: &mut Builder) -> Fallible {
+    fold(b)?;
+    remove_dead_values(b.f);
+    if blocks::shorten_paths(b.f) {
+        remove_dead_values(b.f);
+    }
+    Ok(())
+}
+
+/// Afterwards there are no copies or fills, and private memory remains only where its address or its offsets vary.
+/// `alone` says that no other function sees the private globals.
+pub fn promote_locals(b: &mut Builder, alone: bool) -> Fallible {
+    for _ in 0..MAX_ROUNDS {
+        let expanded = copies::expand(b, copies::Which::BetweenKnownRoots)?;
+        if !promote::promote(b, alone)? && !expanded && !copies::expand(b, copies::Which::All)? {
+            break;
+        }
+        simplify(b)?;
+    }
+    copies::expand(b, copies::Which::All)?;
+    Ok(())
+}

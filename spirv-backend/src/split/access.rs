@@ -1,0 +1,71 @@
+//! Loads, stores and copies. Each access that remains has lanes of 1, 2, 4 or 8 bytes.
+
+use super::parts::{Part, Split, each_leaf, parts_of, repack};
+use super::{integers, pointers};
+use crate::diagnostic::{Fallible, fault};
+use crate::ir::{Access, Action, Builder, Op, Type, Value};
+
+/// A scalar or vector within a value: its parts, and the pieces of memory that it fills.
+pub struct Leaf {
+    pub offset: u64,
+    pub parts: Vec<Part>,
+    pub pieces: Vec<Part>,
+}
+
+pub fn leaves(b: &Builder, ty: Type) -> Fallible<Vec<Leaf>> {
+    let mut leaves = Vec::new();
+    each_leaf(b.cx, ty, 0, &mut |offset, leaf| {
+        if leaf.is_pointer() {
+            pointers::check_storable(b)?;
+        }
+        let parts = parts_of(b.cx, leaf)?;
+        let in_bytes = parts.iter().all(|part| part.start % 8 == 0 && matches!(part.width, 8 | 16 | 32 | 64));
+        let mut pieces = if in_bytes { parts.clone() } else { Vec::new() };
+        let (mut start, end) = (0, if in_bytes { 0 } else { b.cx.types.store_size(leaf) as u32 * 8 });
+        while start < end {
+            let width = 1 << (end - start).min(32).ilog2();
+            pieces.push(Part { ty: b.cx.register(width).unwrap_or(Type::I32), start, width });
+            start += width;
+        }
+        leaves.push(Leaf { offset, parts, pieces });
+        Ok(())
+    })?;
+    Ok(leaves)
+}
+
+pub fn access(b: &mut Builder, access: Access, ty: Type, xs: &[Split]) -> Fallible<Vec<Value>> {
+    let ([base, start], ty) = (pointers::address(b, &xs[0]), xs.get(1).map_or(ty, |value| value.ty));
+    let (mut loaded, mut done) = (Vec::new(), 0);
+    for leaf in leaves(b, ty)? {
+        if access.ordering.is_some() && (leaf.pieces.len() > 1 || leaf.pieces[0].ty.is_vector()) {
+            return Err(fault!("SPIR-V has no atomic operations on `{}`", b.cx.types.show(ty)));
+        }
+        let pieces_of = |x: &Split| repack(b, &x.parts[done..done + leaf.parts.len()], &leaf.parts, &leaf.pieces);
+        let stored: Vec<_> = xs[1..].iter().map(pieces_of).collect();
+        let mut results = Vec::with_capacity(leaf.pieces.len());
+        for (index, piece) in leaf.pieces.iter().enumerate() {
+            let offset = leaf.offset + u64::from(piece.start / 8);
+            let mut operands = vec![base, b.offset_by(start, offset as i64)];
+            operands.extend(stored.iter().map(|pieces| pieces[index]));
+            let result = if access.action == Action::Store { Type::VOID } else { piece.ty };
+            results.push(b.push(Op::Access(access.part(offset, piece.width / 8)), result, &operands));
+        }
+        if access.action != Action::Store {
+            loaded.extend(repack(b, &results, &leaf.pieces, &leaf.parts));
+        }
+        done += leaf.parts.len();
+    }
+    Ok(loaded)
+}
+
+/// A copy or a fill.
+pub fn bulk(b: &mut Builder, op: Op, xs: &[Split]) -> Fallible<Vec<Value>> {
+    let mut operands = pointers::address(b, &xs[0]).to_vec();
+    match op {
+        Op::Fill => operands.extend(integers::resize(b, &xs[1], Type::I32, false)?),
+        _ => operands.extend(pointers::address(b, &xs[1])),
+    }
+    operands.extend(integers::resize(b, &xs[2], b.cx.offset_type(), false)?);
+    b.push(op, Type::VOID, &operands);
+    Ok(Vec::new())
+}

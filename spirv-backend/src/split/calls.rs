@@ -1,0 +1,82 @@
+//! The functions that remain. A value of several parts crosses their boundary as a struct of those parts.
+
+use super::Splitter;
+use super::parts::{each_leaf, parts_of};
+use crate::diagnostic::{Fallible, fault};
+use crate::ir::{BlockId, Builder, Compound, Context, Op, Parameter, Rewrite, SymbolId, Type, Value, storage_class};
+
+pub fn pack(b: &mut Builder, parts: &[Value]) -> Value {
+    let &[only] = parts else {
+        let ty = b.cx.types.record(parts.iter().map(|&part| b.ty(part)).collect());
+        return b.construct(ty, parts);
+    };
+    only
+}
+
+fn unpack(b: &mut Builder, packed: Value) -> Vec<Value> {
+    match b.cx.types.member_count(b.ty(packed)) {
+        Some(count) => (0..count as u32).map(|index| b.extract(packed, index)).collect(),
+        None => vec![packed],
+    }
+}
+
+fn packed_type(cx: &mut Context, ty: Type) -> Fallible<Type> {
+    each_leaf(cx, ty, 0, &mut |_, leaf| {
+        if !cx.platform.is_kernel() && (leaf.is_pointer() || cx.types.is_handle(leaf)) {
+            let fault = fault!("a shader's pointers and handles cannot pass to or from another SPIR-V module");
+            return Err(fault.help("make the function `internal`, and share it through `link` in spirv.toml"));
+        }
+        Ok(())
+    })?;
+    let parts: Vec<_> = parts_of(cx, ty)?.iter().map(|part| part.ty).collect();
+    Ok(if let [only] = parts[..] { only } else { cx.types.record(parts) })
+}
+
+/// The runtime copies what a `byval` pointer points to, so that has the declared size and alignment.
+fn passed_type(cx: &mut Context, parameter: &Parameter) -> Fallible<Type> {
+    let ty = packed_type(cx, parameter.ty)?;
+    let (Some(pointee), Some(class)) = (parameter.attributes.byval, storage_class(ty.address_space())) else {
+        return Ok(ty);
+    };
+    if parameter.ty != Type::pointer(ty.address_space()) {
+        return Err(fault!("only a pointer can be passed `byval`"));
+    }
+    cx.check_object(pointee)?;
+    let unit = cx.types.align(pointee).min(64) as u32;
+    let element = if unit <= 4 { Type::int(8 * unit) } else { Type::I32.times(unit / 4) };
+    let units = cx.types.intern(Compound::Array { element, count: (cx.types.size(pointee) / u64::from(unit)).max(1) });
+    let pointee = cx.types.record(vec![units]);
+    Ok(cx.typed_pointer(class, pointee))
+}
+
+impl Splitter<'_> {
+    /// Replaces the parameters of the builder's function, and returns the type of its result.
+    pub(super) fn signature(&mut self, b: &mut Builder, function: SymbolId) -> Fallible<Type> {
+        let Some(procedure) = self.module[function].procedure() else { return Ok(Type::VOID) };
+        for (old, parameter) in std::mem::take(&mut b.f[BlockId::ENTRY].parameters).into_iter().zip(&procedure.parameters) {
+            let ty = passed_type(b.cx, parameter)?;
+            if procedure.attributes.kernel && (b.cx.types.member_count(ty).is_some() || ty.is_bool()) {
+                let fault = fault!("a kernel cannot take `{}` as an argument", b.cx.types.show(parameter.ty));
+                return Err(fault.help("pass a struct through a `byval` pointer, and a boolean as an integer"));
+            }
+            let new = b.f.add_parameter(BlockId::ENTRY, ty, b.at);
+            let parts = if parameter.attributes.byval.is_some() { vec![b.bitcast(new, parameter.ty)] } else { unpack(b, new) };
+            if let Rewrite::Replace(only) = self.define(b, old, parts) {
+                b.f.replace(old, only);
+            }
+        }
+        packed_type(b.cx, procedure.result)
+    }
+
+    pub(super) fn call(&mut self, b: &mut Builder, ty: Type, operands: &[Value]) -> Fallible<Vec<Value>> {
+        let callee = b.cx.constants.symbol(operands[0]).and_then(|callee| self.module[callee].procedure());
+        let mut packed = vec![operands[0]];
+        for (&argument, parameter) in operands[1..].iter().zip(callee.map_or(&[][..], |callee| &callee.parameters)) {
+            let (parts, wanted) = (self.get(b, argument)?.parts, passed_type(b.cx, parameter)?);
+            packed.push(if parameter.attributes.byval.is_some() { b.bitcast(parts[0], wanted) } else { pack(b, &parts) });
+        }
+        let ty = packed_type(b.cx, ty)?;
+        let result = b.push(Op::Call, ty, &packed);
+        Ok(unpack(b, result))
+    }
+}

@@ -1,0 +1,132 @@
+//! The legal parts of any type, and of any constant.
+
+use spirv::Op as S;
+
+use super::{Splitter, pointers};
+use crate::diagnostic::{Fallible, fault};
+use crate::ir::{Bits, Builder, Compound, Constant, Context, Kind, Op, Type, Value, mask, storage_class};
+use crate::limits::MAX_ELEMENTS;
+
+/// A value of the program's type `ty`.
+#[derive(Clone)]
+pub struct Split {
+    pub ty: Type,
+    pub parts: Vec<Value>,
+}
+
+/// A register whose lanes hold `width` bits each, from bit `start` of a scalar or vector on.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Part {
+    pub ty: Type,
+    pub start: u32,
+    pub width: u32,
+}
+
+pub fn is_legal(cx: &Context, ty: Type) -> bool {
+    let element = match ty.kind {
+        Kind::Int => matches!(cx.register(ty.bits()), Some(register) if register.bits() == ty.bits()),
+        Kind::Pointer => cx.platform.is_kernel() && !ty.is_vector() && storage_class(ty.address_space()).is_some(),
+        Kind::Compound => {
+            matches!(cx.types.get(ty), Some(Compound::TypedPointer { .. } | Compound::SampledImage(_)))
+                || cx.platform.is_kernel() && cx.types.is_handle(ty) && !ty.is_vector()
+        }
+        _ => true,
+    };
+    element && (!ty.is_vector() || cx.has_vectors_of(ty.count()))
+}
+
+/// Whether a vector falls apart into its lanes.
+pub fn is_scattered(cx: &Context, ty: Type) -> bool {
+    let in_registers = ty.is_float() || ty.is_int() && cx.register(ty.bits()).is_some();
+    ty.is_vector() && !(in_registers && cx.has_vectors_of(ty.count()))
+}
+
+/// Visits all that is not an aggregate within a type, with its offset in bytes.
+pub fn each_leaf(cx: &Context, ty: Type, offset: u64, visit: &mut dyn FnMut(u64, Type) -> Fallible) -> Fallible {
+    if ty.kind != Kind::Compound {
+        return visit(offset, ty);
+    }
+    match (cx.types.leaves(ty), cx.types.member_count(ty)) {
+        (0, _) => Ok(()),
+        (leaves, _) if leaves > MAX_ELEMENTS => {
+            let fault = fault!("a value of `{}` has more scalars than the limit of {MAX_ELEMENTS}", cx.types.show(ty));
+            Err(fault.help("keep it in memory, and use `llvm.memcpy` and `llvm.memset`"))
+        }
+        (_, None) => visit(offset, ty),
+        (_, Some(count)) => (0..count).try_for_each(|index| {
+            let member = cx.types.member(ty, index).unwrap_or(Type::VOID);
+            each_leaf(cx, member, offset.wrapping_add(cx.types.offset(ty, index)), visit)
+        }),
+    }
+}
+
+pub fn parts_of(cx: &Context, ty: Type) -> Fallible<Vec<Part>> {
+    let mut parts = Vec::new();
+    each_leaf(cx, ty, 0, &mut |_, leaf| {
+        let (width, scattered) = (cx.types.element_bits(leaf), is_scattered(cx, leaf));
+        let (count, each) = if scattered { (leaf.count(), leaf.element()) } else { (1, leaf) };
+        for start in (0..count).map(|lane| lane * width) {
+            let word = |at: u32, width: u32| Part { ty: Type::I32, start: start + at, width: width.min(32) };
+            match (each.kind, cx.register(width)) {
+                _ if is_legal(cx, each) => parts.push(Part { ty: each, start, width }),
+                (Kind::Int, Some(register)) => parts.push(Part { ty: each.of(register), start, width }),
+                (Kind::Int, None) => parts.extend((0..width).step_by(32).map(|at| word(at, width - at))),
+                (Kind::Pointer, _) if !cx.platform.is_kernel() => parts.extend([word(0, 32), word(32, 32)]),
+                _ if cx.types.is_handle(each) => parts.push(word(0, 32)),
+                _ => return Err(fault!("SPIR-V has no type like `{}`", cx.types.show(each))),
+            }
+        }
+        Ok(())
+    })?;
+    Ok(parts)
+}
+
+pub fn undefined(b: &mut Builder, ty: Type) -> Vec<Value> {
+    parts_of(b.cx, ty).unwrap_or_default().iter().map(|part| b.undef(part.ty)).collect()
+}
+
+/// The same bits in other parts. Bits that `from` lacks are zero.
+pub fn repack(b: &mut Builder, values: &[Value], from: &[Part], to: &[Part]) -> Vec<Value> {
+    match (from, to) {
+        _ if from == to => return values.to_vec(),
+        ([from], [to]) if (from.width, from.ty.lanes) == (to.width, to.ty.lanes) => {
+            return vec![b.reinterpret(values[0], to.width, to.ty)];
+        }
+        _ => {}
+    }
+    let mut bits = Bits::default();
+    for (part, &value) in from.iter().zip(values) {
+        bits.put_lanes(b, part.start, part.width, value);
+    }
+    to.iter().map(|part| bits.read(b, part.start, part.width, part.ty)).collect()
+}
+
+impl Splitter<'_> {
+    pub(super) fn constant(&mut self, b: &mut Builder, value: Value) -> Fallible<Vec<Value>> {
+        let ty = b.ty(value);
+        let from_words = |b: &mut Builder, word: &dyn Fn(u32) -> u64| {
+            let parts = parts_of(b.cx, ty)?;
+            let part = |part: &Part| b.int(part.ty, word(part.start % ty.bits().max(1) / 32) & mask(part.width));
+            Ok(parts.iter().map(part).collect())
+        };
+        match b.cx.constants.get(value).cloned().unwrap_or(Constant::Undef) {
+            Constant::Symbol(symbol) => self.address_of(b, symbol),
+            Constant::Expression(Op::Spirv(S::ConstantSampler), _) => Ok(vec![value]),
+            Constant::Expression(op, operands) => self.operation(b, op, ty, &operands),
+            Constant::Aggregate(members) => {
+                let members = members.iter().map(|&member| self.constant(b, member)).collect::<Fallible<Vec<_>>>()?;
+                Ok(super::composites::join(b, ty, members.concat()))
+            }
+            Constant::Root(root) => Ok(pointers::to_start_of(b, root)),
+            _ if is_legal(b.cx, ty) => Ok(vec![value]),
+            Constant::Bits(bits) => from_words(b, &|index| bits.checked_shr(32 * index).unwrap_or(0)),
+            Constant::Wide(words) => from_words(b, &|index| words.get(index as usize).map_or(0, |&word| word.into())),
+            Constant::Bytes(bytes) => {
+                let register = parts_of(b.cx, ty)?.first().map_or(Type::I32, |part| part.ty);
+                Ok(bytes.iter().map(|&byte| b.int(register, byte.into())).collect())
+            }
+            Constant::Specialised(_) => Ok(vec![b.zext(value, Type::I32)]),
+            _ => parts_of(b.cx, ty).map(|_| undefined(b, ty)),
+        }
+    }
+}
