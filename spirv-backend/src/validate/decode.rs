@@ -2,9 +2,9 @@
 
 use rspirv::dr;
 use rspirv::grammar::{OperandKind, ext_inst_table};
-use spirv::{Capability, Op, StorageClass};
+use spirv::{BuiltIn, Capability, Decoration, Op, StorageClass};
 
-use super::module::{Annotation, Inst, InstructionSet, Module, Record, WHOLE, holds};
+use super::module::{Annotation, GROUP, Inst, InstructionSet, Module, Record, WHOLE, holds};
 use super::operands::{self, Operand};
 use super::{Environment, Invalid, Verdict, grammar, text};
 
@@ -30,7 +30,7 @@ pub fn module(words: &[u32], environment: Environment) -> Result<Module<'_>, Inv
         index(&mut module, &operands)?;
         rest = after;
     }
-    module.annotations.sort_by_key(|annotation| (annotation.target, annotation.member));
+    module.annotations.sort_unstable();
     if module.has(Capability::Shader) {
         let lacks = |capability, bit| if module.has(capability) { 0 } else { bit };
         module.storage_only = lacks(Capability::Int8, holds::INT8)
@@ -78,7 +78,7 @@ fn record<'a>(module: &Module, opcode: u32, mut args: &'a [u32]) -> Result<Recor
         _ => (previous.function, previous.block),
     };
     let uses = (module.uses.len() as u32, module.uses.len() as u32);
-    Ok(Record { op, grammar, type_id, id, args, index, function, block, uses, holds: 0 })
+    Ok(Record { op, grammar, type_id, id, args, index, function, block, uses, holds: 0, root: index })
 }
 
 /// Enters the last instruction in the module's tables.
@@ -87,6 +87,11 @@ fn index(module: &mut Module, operands: &[Operand]) -> Verdict {
     ensure!(inst, (inst.id as usize) < module.definitions.len() || inst.id == 0, "an id must be below the bound");
     ensure!(inst, module.def(inst.id).index == 0, "%{} is defined twice", inst.id);
     let holds = if inst.op.is_type() { contents(inst) } else { 0 };
+    let root = match inst.op {
+        Op::TypeArray | Op::TypeRuntimeArray => inst.operand(0).without_arrays().index,
+        Op::AccessChain | Op::InBoundsAccessChain | Op::CopyObject => inst.operand(0).root,
+        _ => inst.index,
+    };
     let Record { op, id, args, index, .. } = *inst;
     if id != 0 {
         module.definitions[id as usize] = index;
@@ -99,16 +104,12 @@ fn index(module: &mut Module, operands: &[Operand]) -> Verdict {
         }
     }
     let record = &mut module.records[index as usize];
-    (record.holds, record.uses.1) = (holds, module.uses.len() as u32);
+    (record.holds, record.root, record.uses.1) = (holds, root, module.uses.len() as u32);
 
-    let mut annotate = |target, member| module.annotations.push(Annotation { target, member, index });
     match (op, args) {
-        (Op::Decorate | Op::DecorateId | Op::DecorateString, &[target, ..]) => annotate(target, WHOLE),
-        (Op::MemberDecorate | Op::MemberDecorateString, &[target, member, ..]) => annotate(target, member),
-        (Op::GroupDecorate, [_, targets @ ..]) => targets.iter().for_each(|&target| annotate(target, WHOLE)),
-        (Op::GroupMemberDecorate, [_, pairs @ ..]) => pairs.chunks_exact(2).for_each(|pair| annotate(pair[0], pair[1])),
+        _ if op.is_annotation() => annotate(module, op, args, index),
         (Op::Capability, &[word]) => Capability::from_u32(word).into_iter().for_each(|it| declare(module, it)),
-        (Op::Extension, name) => module.extensions.push(operands::string(name)),
+        (Op::Extension, name) => _ = module.extensions.insert(operands::string(name)),
         (Op::MemoryModel, &[addressing, memory]) => (module.addressing, module.memory_model) = (addressing, memory),
         (Op::ExtInstImport, name) => {
             let name = operands::string(name);
@@ -122,6 +123,20 @@ fn index(module: &mut Module, operands: &[Operand]) -> Verdict {
         _ => {}
     }
     Ok(())
+}
+
+fn annotate(module: &mut Module, op: Op, args: &[u32], index: u32) {
+    const SIZE: [u32; 2] = [Decoration::BuiltIn as u32, BuiltIn::WorkgroupSize as u32];
+    module.has_size_constant |= op == Op::Decorate && args[1..] == SIZE;
+    module.has_groups |= matches!(op, Op::GroupDecorate | Op::GroupMemberDecorate);
+    let mut add = |target, member, decoration| module.annotations.push(Annotation { target, member, decoration, index });
+    match (op, args) {
+        (Op::Decorate | Op::DecorateId | Op::DecorateString, &[target, word, ..]) => add(target, WHOLE, word),
+        (Op::MemberDecorate | Op::MemberDecorateString, &[target, member, word, ..]) => add(target, member, word),
+        (Op::GroupDecorate, [_, targets @ ..]) => targets.iter().for_each(|&target| add(target, WHOLE, GROUP)),
+        (Op::GroupMemberDecorate, [_, pairs @ ..]) => pairs.chunks_exact(2).for_each(|it| add(it[0], it[1], GROUP)),
+        _ => {}
+    }
 }
 
 /// Declares a capability, and those that it implies.

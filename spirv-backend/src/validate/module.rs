@@ -3,7 +3,7 @@
 //! Every question has an answer. An undefined id stands for an `OpNop`, and an operand past the last is 0, so a rule
 //! needs no guard against faults that another rule reports.
 
-use std::{fmt, ops::Deref};
+use std::{collections::BTreeSet, fmt, ops::Deref};
 
 use rspirv::grammar::{ExtInstOp, INSTRUCTION_TABLE, Instruction, InstructionTable, OperandKind};
 use rustc_hash::FxHashMap;
@@ -25,13 +25,17 @@ pub struct Module<'a> {
     pub uses: Vec<u32>,
     /// The enumerated operands of all instructions, each with its instruction's index.
     pub enumerants: Vec<(u32, OperandKind, u32)>,
-    /// Sorted by target and member.
+    /// Sorted.
     pub annotations: Vec<Annotation>,
+    /// Whether any of them applies a decoration group.
+    pub has_groups: bool,
     /// A bit for each capability that is declared or implied.
     pub capabilities: [u64; 128],
     /// The narrow numbers that a shader has no capability to compute with, as [`holds`] bits.
     pub storage_only: u16,
-    pub extensions: Vec<String>,
+    /// Whether a constant overrides the workgroup size of every entry point.
+    pub has_size_constant: bool,
+    pub extensions: BTreeSet<String>,
     pub instruction_sets: FxHashMap<u32, InstructionSet>,
 }
 
@@ -54,6 +58,8 @@ pub struct Record<'a> {
     pub uses: (u32, u32),
     /// For a type, a union of [`holds`] bits.
     pub holds: u16,
+    /// See [`Inst::root`].
+    pub root: u32,
 }
 
 /// What a type may be, or contain at any depth short of a pointer.
@@ -72,14 +78,18 @@ pub mod holds {
 }
 
 /// Says that the instruction at `index` decorates an id, or one of its members.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
 pub struct Annotation {
     pub target: u32,
     pub member: u32,
+    pub decoration: u32,
     pub index: u32,
 }
 
 /// The member number that stands for the id itself.
 pub const WHOLE: u32 = u32::MAX;
+/// The decoration that stands for all those of a group.
+pub const GROUP: u32 = u32::MAX;
 
 #[derive(Clone, Copy)]
 pub enum InstructionSet {
@@ -101,6 +111,7 @@ impl<'a> Module<'a> {
             block: 0,
             uses: (0, 0),
             holds: 0,
+            root: 0,
         };
         Self {
             environment,
@@ -112,9 +123,11 @@ impl<'a> Module<'a> {
             uses: Vec::new(),
             enumerants: Vec::new(),
             annotations: Vec::new(),
+            has_groups: false,
             capabilities: [0; 128],
             storage_only: 0,
-            extensions: Vec::new(),
+            has_size_constant: false,
+            extensions: BTreeSet::new(),
             instruction_sets: FxHashMap::default(),
         }
     }
@@ -152,7 +165,7 @@ impl<'a> Module<'a> {
     }
 
     pub fn has_extension(&self, name: &str) -> bool {
-        self.extensions.iter().any(|declared| declared == name)
+        self.extensions.contains(name)
     }
 
     pub fn is_vulkan(&self) -> bool {
@@ -164,11 +177,12 @@ impl<'a> Module<'a> {
         self.addressing != AddressingModel::Physical32 as u32 && self.addressing != AddressingModel::Physical64 as u32
     }
 
-    /// The annotations on `members` of an id.
-    pub fn annotations_of(&self, target: u32, members: std::ops::RangeInclusive<u32>) -> &[Annotation] {
-        let start = self.annotations.partition_point(|it| (it.target, it.member) < (target, *members.start()));
-        let rest = &self.annotations[start..];
-        &rest[..rest.partition_point(|it| (it.target, it.member) <= (target, *members.end()))]
+    /// The instructions that put one decoration on an id or a member, in the order of the module.
+    pub fn decorating(&self, target: u32, member: u32, decoration: u32) -> impl Iterator<Item = Inst<'_, 'a>> {
+        let key = (target, member, decoration);
+        let key_of = |it: &Annotation| (it.target, it.member, it.decoration);
+        let start = self.annotations.partition_point(|it| key_of(it) < key);
+        self.annotations[start..].iter().take_while(move |it| key_of(it) == key).map(|it| self.at(it.index))
     }
 }
 
@@ -224,6 +238,12 @@ impl<'m> Inst<'m, '_> {
         &self.module.uses[self.record.uses.0 as usize..self.record.uses.1 as usize]
     }
 
+    /// The innermost element of an array type, the start of a run of access chains and copies, or else itself.
+    /// Decoding notes it, because a walk at each use would be quadratic.
+    pub fn root(self) -> Self {
+        self.module.at(self.record.root)
+    }
+
     /// The set of an `OpExtInst`.
     pub fn instruction_set(self) -> Option<InstructionSet> {
         self.module.instruction_sets.get(&self.arg(0)).copied()
@@ -245,28 +265,19 @@ impl<'m> Inst<'m, '_> {
     }
 
     pub fn member_decoration(self, member: u32, decoration: Decoration) -> Option<u32> {
-        let module = self.module;
-        let parameter = |annotation: &Annotation| {
-            let inst = module.at(annotation.index);
-            let position = inst.decoration_position()?;
-            (inst.arg(position) == decoration as u32).then(|| inst.arg(position + 1))
-        };
-        module.annotations_of(self.id, member..=member).iter().find_map(|annotation| {
-            let inst = module.at(annotation.index);
-            match inst.decoration_position() {
-                Some(_) => parameter(annotation),
-                None => module.annotations_of(inst.arg(0), WHOLE..=WHOLE).iter().find_map(parameter),
-            }
-        })
+        let inst = self.decorator(member, decoration)?;
+        Some(inst.arg(if matches!(inst.op, Op::MemberDecorate | Op::MemberDecorateString) { 3 } else { 2 }))
     }
 
-    /// Where an instruction names a decoration. One that applies a group does not.
-    pub fn decoration_position(self) -> Option<usize> {
-        match self.op {
-            Op::Decorate | Op::DecorateId | Op::DecorateString => Some(1),
-            Op::MemberDecorate | Op::MemberDecorateString => Some(2),
-            _ => None,
+    /// The first instruction that gives a member this decoration, directly or through a group.
+    pub fn decorator(self, member: u32, decoration: Decoration) -> Option<Self> {
+        let module = self.module;
+        let direct = module.decorating(self.id, member, decoration as u32).next();
+        if direct.is_some() || !module.has_groups {
+            return direct;
         }
+        let mut groups = module.decorating(self.id, member, GROUP);
+        groups.find_map(|group| module.decorating(group.arg(0), WHOLE, decoration as u32).next())
     }
 
     pub fn is_decorated(self, decoration: Decoration) -> bool {
@@ -296,11 +307,8 @@ impl Inst<'_, '_> {
     }
 
     /// What is left under all levels of arrays.
-    pub fn without_arrays(mut self) -> Self {
-        while self.is_array() && self.operand(0).index < self.index {
-            self = self.operand(0);
-        }
-        self
+    pub fn without_arrays(self) -> Self {
+        if self.is_array() { self.root() } else { self }
     }
 
     /// The number of parts of a composite, where the module fixes it.

@@ -59,10 +59,7 @@ fn decoration(inst: Inst, member: u32, word: u32) -> Verdict {
     ensure!(inst, conflict.is_none(), "{decoration:?} excludes {:?}", conflict.unwrap_or(decoration));
     // An extension's decoration, such as a cache control for each level, may well repeat.
     if decoration != FuncParamAttr && word < 4096 || decoration == NonUniform {
-        let mut others = module.annotations_of(target.id, member..=member).iter().map(|it| module.at(it.index));
-        let first =
-            others.find(|other| other.decoration_position().is_some_and(|position| other.arg(position) == word));
-        ensure!(inst, first == Some(inst), "{decoration:?} is applied twice");
+        ensure!(inst, target.decorator(member, decoration) == Some(inst), "{decoration:?} is applied twice");
     }
     let parameter = inst.arg(if member == WHOLE { 2 } else { 3 });
     ensure!(inst, decoration != Component || parameter < 4, "a location has four components");

@@ -1,7 +1,7 @@
 //! Entry points, their execution modes, and what their call trees use.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use spirv::{BuiltIn, Decoration, ExecutionMode as Mode, ExecutionModel as Model, Op};
+use spirv::{Decoration, ExecutionMode as Mode, ExecutionModel as Model, Op};
 
 use super::{interfaces, stages};
 use crate::validate::module::{Inst, Module};
@@ -88,12 +88,6 @@ fn summarise<'m, 'a>(module: &'m Module<'a>) -> Summaries<'m, 'a> {
     summaries
 }
 
-/// Whether a constant overrides the workgroup size of every entry point.
-fn has_size_constant(module: &Module) -> bool {
-    let size = [Decoration::BuiltIn as u32, BuiltIn::WorkgroupSize as u32];
-    module.globals().any(|inst| inst.op == Op::Decorate && inst.args[1..] == size)
-}
-
 impl<'m, 'a> EntryPoint<'m, 'a> {
     fn add_mode(&mut self, inst: Inst) -> Verdict {
         use Mode::*;
@@ -113,7 +107,7 @@ impl<'m, 'a> EntryPoint<'m, 'a> {
             _ => true,
         };
         ensure!(inst, suits, "this mode does not suit a {:?} entry point here", self.model);
-        let empty = mode == LocalSize && inst.args[2..].contains(&0) && !has_size_constant(inst.module);
+        let empty = mode == LocalSize && inst.args[2..].contains(&0) && !inst.module.has_size_constant;
         ensure!(inst, !empty, "a workgroup cannot be empty");
         if self.modes.contains(&mode) {
             // The later modes with an operand come once for each width of float.
@@ -136,7 +130,7 @@ impl<'m, 'a> EntryPoint<'m, 'a> {
         }
         if self.model == Model::GLCompute && module.is_vulkan() {
             let sized = count(&[Mode::LocalSize, Mode::LocalSizeId, Mode::TileShadingRateQCOM]) > 0
-                || has_size_constant(module);
+                || module.has_size_constant;
             ensure!(inst, sized, "a compute shader needs a workgroup size");
         }
         Ok(())

@@ -63,10 +63,7 @@ fn writable(inst: Inst) -> Verdict {
     let read_only = match class {
         Some(Class::UniformConstant | Class::Input | Class::PushConstant) => true,
         Some(Class::Uniform) if inst.module.is_vulkan() => {
-            let mut base = inst.operand(0);
-            while matches!(base.op, Op::AccessChain | Op::InBoundsAccessChain | Op::CopyObject) {
-                base = base.operand(0);
-            }
+            let base = inst.operand(0).root();
             base.op == Op::Variable && base.ty().pointee().without_arrays().is_decorated(Decoration::Block)
         }
         _ => false,

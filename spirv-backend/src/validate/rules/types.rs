@@ -97,6 +97,7 @@ fn number(ty: Inst) -> Verdict {
         (_, 32) => &[],
         (_, 16) if module.has_any(STORES_16_BITS) => &[],
         (_, 16) if module.extensions.iter().any(|name| name.starts_with("SPV_AMD_gpu_shader_")) => &[],
+        (_, 0) => return Err(ty.breaks(format_args!("a number has at least one bit"))),
         (Op::TypeInt, 4) => &[Int4TypeINTEL, ArbitraryPrecisionIntegersALTERA],
         (Op::TypeInt, 8) => STORES_8_BITS,
         (Op::TypeInt, 16) => &[Int16],

@@ -49,10 +49,8 @@ pub fn is_built_in(variable: Inst) -> bool {
 }
 
 pub fn is_imported(inst: Inst) -> bool {
-    inst.module.annotations_of(inst.id, WHOLE..=WHOLE).iter().any(|annotation| {
-        let linkage = inst.module.at(annotation.index);
-        linkage.arg(1) == Decoration::LinkageAttributes as u32 && linkage.args.ends_with(&[LinkageType::Import as u32])
-    })
+    let linkage = inst.decorator(WHOLE, Decoration::LinkageAttributes);
+    linkage.is_some_and(|linkage| linkage.args.ends_with(&[LinkageType::Import as u32]))
 }
 
 /// Narrow numbers that a shader cannot compute with may still lie in the classes that a capability names.
