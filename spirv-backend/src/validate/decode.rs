@@ -1,7 +1,7 @@
 //! Turns words into a [`Module`], refusing whatever does not fit the grammar.
 
 use rspirv::dr;
-use rspirv::grammar::{OperandKind, ext_inst_table};
+use rspirv::grammar::{Instruction, OperandKind, ext_inst_table};
 use spirv::{BuiltIn, Capability, Decoration, Op, StorageClass};
 
 use super::module::{Annotation, GROUP, Inst, InstructionSet, Module, Record, WHOLE, holds};
@@ -16,14 +16,20 @@ const MAX_BOUND: u32 = 4_194_303;
 pub fn module(words: &[u32], environment: Environment) -> Result<Module<'_>, Invalid> {
     let (version, bound) = header(words)?;
     let mut module = Module::new(environment, version, bound);
-    let mut operands = Vec::new();
+    // An instruction takes about four words, two of them id operands.
+    module.records.reserve(words.len() / 3);
+    module.uses.reserve(words.len() / 2);
+    let (mut operands, mut grammars) = (Vec::new(), grammar::Memo::new());
     let mut rest = &words[HEADER_WORDS..];
     while let Some(&first) = rest.first() {
         let place = || format!("at word {}", words.len() - rest.len());
         let Some(([_, body @ ..], after)) = rest.split_at_checked(first as usize >> 16) else {
             return Err(Invalid::new("an instruction's word count is zero, or passes the end").at(place()));
         };
-        let record = record(&module, first & 0xffff, body).map_err(|error| error.at(place()))?;
+        let Some(grammar) = grammars.instruction(first & 0xffff) else {
+            return Err(Invalid::new(format!("{} is no opcode", first & 0xffff)).at(place()));
+        };
+        let record = record(&module, grammar, body).map_err(|error| error.at(place()))?;
         module.records.push(record);
         let inst = module.last();
         operands::split(inst, &mut operands).map_err(|error| error.at(text::instruction(inst)))?;
@@ -53,10 +59,7 @@ fn header(words: &[u32]) -> Result<(u8, u32), Invalid> {
     }
 }
 
-fn record<'a>(module: &Module, opcode: u32, mut args: &'a [u32]) -> Result<Record<'a>, Invalid> {
-    let Some(grammar) = grammar::instruction(opcode) else {
-        return Err(Invalid::new(format!("{opcode} is no opcode")));
-    };
+fn record<'a>(module: &Module, grammar: &'static Instruction, mut args: &'a [u32]) -> Result<Record<'a>, Invalid> {
     let (mut type_id, mut id) = (0, 0);
     for operand in grammar.operands {
         let field = match operand.kind {
@@ -129,7 +132,8 @@ fn annotate(module: &mut Module, op: Op, args: &[u32], index: u32) {
     const SIZE: [u32; 2] = [Decoration::BuiltIn as u32, BuiltIn::WorkgroupSize as u32];
     module.has_size_constant |= op == Op::Decorate && args[1..] == SIZE;
     module.has_groups |= matches!(op, Op::GroupDecorate | Op::GroupMemberDecorate);
-    let mut add = |target, member, decoration| module.annotations.push(Annotation { target, member, decoration, index });
+    let mut add =
+        |target, member, decoration| module.annotations.push(Annotation { target, member, decoration, index });
     match (op, args) {
         (Op::Decorate | Op::DecorateId | Op::DecorateString, &[target, word, ..]) => add(target, WHOLE, word),
         (Op::MemberDecorate | Op::MemberDecorateString, &[target, member, word, ..]) => add(target, member, word),

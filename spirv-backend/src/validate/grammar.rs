@@ -18,6 +18,25 @@ pub fn instruction(opcode: u32) -> Option<&'static Instruction<'static>> {
     None
 }
 
+/// Remembers look-ups, as a module repeats a few dozen opcodes.
+pub struct Memo([Option<&'static Instruction<'static>>; Self::SLOTS]);
+
+impl Memo {
+    const SLOTS: usize = 256;
+
+    pub fn new() -> Self {
+        Self([None; Self::SLOTS])
+    }
+
+    pub fn instruction(&mut self, opcode: u32) -> Option<&'static Instruction<'static>> {
+        let slot = &mut self.0[opcode as usize % Self::SLOTS];
+        if !matches!(slot, Some(entry) if entry.opcode as u32 == opcode) {
+            *slot = instruction(opcode);
+        }
+        *slot
+    }
+}
+
 /// Whether an opcode came with an extension. Such instructions may take operands in ways that the core never does.
 pub fn is_extension(op: spirv::Op) -> bool {
     op as u32 >= 4096

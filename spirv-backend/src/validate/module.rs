@@ -207,7 +207,11 @@ impl PartialEq for Inst<'_, '_> {
     }
 }
 
-impl<'m> Inst<'m, '_> {
+impl<'m, 'a> Inst<'m, 'a> {
+    pub fn new(module: &'m Module<'a>, record: &'m Record<'a>) -> Self {
+        Self { module, record }
+    }
+
     #[cold]
     pub fn breaks(self, rule: fmt::Arguments) -> Invalid {
         Invalid::new(rule.to_string()).at(text::instruction(self))

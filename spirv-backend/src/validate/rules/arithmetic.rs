@@ -2,6 +2,7 @@
 
 use spirv::{Capability, Op};
 
+use super::capabilities::require_capability;
 use crate::validate::Verdict;
 use crate::validate::module::Inst;
 use crate::validate::pattern::Pattern::{Declared, First, Lane, Same, Unchecked};
@@ -123,7 +124,12 @@ fn integer_dot(inst: Inst, ids: usize) -> Verdict {
     if factor.lanes() == 1 {
         ensure!(inst, factor.width() == 32 && inst.args.len() > ids, "packed operands have 32 bits and a format");
     }
-    Ok(())
+    let needed: &[_] = match (factor.lanes(), factor.width()) {
+        (1, _) => &[Capability::DotProductInput4x8BitPacked],
+        (4, 8) => &[Capability::DotProductInput4x8Bit, Capability::DotProductInputAll],
+        _ => &[Capability::DotProductInputAll],
+    };
+    require_capability(inst, &format_args!("a dot product of this type"), needed)
 }
 
 fn select(inst: Inst) -> Verdict {

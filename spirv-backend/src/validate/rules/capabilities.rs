@@ -31,7 +31,7 @@ const PROMOTED: &[(&str, u8)] = &[
     ("SPV_KHR_terminate_invocation", 6),
 ];
 
-/// Vulkan lacks these capabilities, and those that imply `Kernel`.
+/// Vulkan lacks these capabilities, and those that imply them.
 const NOT_IN_VULKAN: &[Capability] = &[
     Capability::Kernel,
     Capability::Addresses,
@@ -77,9 +77,7 @@ fn enumerant(inst: Inst, operand: &Operand) -> Verdict {
         Operand::Capability(capability) => {
             let refused = match module.environment {
                 Environment::Vulkan(_) if capability == Capability::Groups => module.extensions.is_empty(),
-                Environment::Vulkan(_) => {
-                    NOT_IN_VULKAN.contains(&capability) || operand.required_capabilities() == [Capability::Kernel]
-                }
+                Environment::Vulkan(_) => is_foreign_to_vulkan(capability),
                 Environment::OpenCl => capability == Capability::Shader,
                 Environment::Universal(_) => false,
             };
@@ -94,6 +92,11 @@ fn enumerant(inst: Inst, operand: &Operand) -> Verdict {
         _ => require_capability(inst, name, &operand.required_capabilities())?,
     }
     require_version(inst, name, enumerant_version(operand), &operand.required_extensions())
+}
+
+fn is_foreign_to_vulkan(capability: Capability) -> bool {
+    NOT_IN_VULKAN.contains(&capability)
+        || Operand::Capability(capability).required_capabilities().into_iter().any(is_foreign_to_vulkan)
 }
 
 /// Defers the spelling of an enumerant until there is an error to report.

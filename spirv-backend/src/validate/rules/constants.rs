@@ -3,9 +3,10 @@
 use spirv::Op;
 
 use super::capabilities::require_capability;
-use crate::validate::Verdict;
-use crate::validate::module::{Inst, holds};
+use super::{arithmetic, composites, conversions};
+use crate::validate::module::{Inst, Record, holds};
 use crate::validate::pattern::{BOOL, Pattern};
+use crate::validate::{Verdict, grammar};
 
 pub fn check(inst: Inst) -> Verdict {
     let ty = inst.ty();
@@ -21,11 +22,9 @@ pub fn check(inst: Inst) -> Verdict {
         }
         Op::ConstantComposite | Op::SpecConstantComposite => {
             ensure!(inst, ty.part(0).is_some() || ty.op == Op::TypeStruct, "the result must be a composite");
-            ensure!(
-                inst,
-                ty.count().is_none_or(|count| count == inst.args.len() as u64),
-                "the count of parts is wrong"
-            );
+            // Khronos' validator does not read a 64-bit length here.
+            let count = ty.count().filter(|_| !(ty.is_array() && ty.type_of(1).width() == 64));
+            ensure!(inst, count.is_none_or(|count| count == inst.args.len() as u64), "the count of parts is wrong");
             for (position, id) in inst.args.iter().enumerate() {
                 let part = inst.operand(position);
                 let constant = part.is_constant_or_undef() || part.op == Op::Variable && !inst.module.is_logical();
@@ -45,14 +44,15 @@ pub fn check(inst: Inst) -> Verdict {
         Op::SpecConstantOp => operation(inst)?,
         _ => {}
     }
-    narrow_numbers(inst)
+    if inst.module.storage_only == 0 { Ok(()) } else { narrow_numbers(inst) }
 }
 
 fn narrow_numbers(inst: Inst) -> Verdict {
     let (ty, narrow) = (inst.ty(), inst.module.storage_only);
     if ty.holds & narrow != 0 {
         let moves = matches!(inst.op, Op::Load | Op::CopyObject | Op::FConvert | Op::UConvert | Op::SConvert);
-        let made = inst.op.is_constant() || inst.op == Op::Undef || ty.part(0).is_some() && !moves;
+        let converts = (Op::ConvertFToU..=Op::ConvertUToF).contains(&inst.op);
+        let made = inst.is_constant_or_undef() || converts || ty.part(0).is_some() && !moves;
         ensure!(inst, !made || inst.op == Op::Function, "without its capability, a narrow number can only be stored");
     }
     if inst.block != 0 && !matches!(inst.op, Op::Store | Op::CopyObject | Op::FConvert | Op::UConvert | Op::SConvert) {
@@ -109,8 +109,14 @@ fn operation(inst: Inst) -> Verdict {
         | InBoundsAccessChain
         | PtrAccessChain
         | InBoundsPtrAccessChain => &[spirv::Capability::Kernel],
-        _ if crate::validate::grammar::is_extension(op) => &[],
+        _ if grammar::is_extension(op) => &[],
         _ => return Err(inst.breaks(format_args!("this is no operation on constants"))),
     };
-    require_capability(inst, &op, needed)
+    require_capability(inst, &op, needed)?;
+    let Some(grammar) = grammar::instruction(op as u32) else { return Ok(()) };
+    // The operation is typed as the instruction of the same name is.
+    let record = Record { op, grammar, args: &inst.args[1..], ..*inst };
+    let plain = Inst::new(inst.module, &record);
+    let typed = [arithmetic::check, conversions::check, composites::check].iter().try_for_each(|check| check(plain));
+    typed.map_err(|error| inst.breaks(format_args!("{}", error.rule())))
 }

@@ -1,6 +1,6 @@
 //! Conversions between numbers, and between pointers.
 
-use spirv::{Op, StorageClass as Class};
+use spirv::{AddressingModel, Op, StorageClass as Class};
 
 use crate::validate::Verdict;
 use crate::validate::module::Inst;
@@ -19,8 +19,8 @@ pub fn check(inst: Inst) -> Verdict {
         }
         Op::QuantizeToF16 => inst.expect(FLOATS.bits(32), &[Pattern::Same]),
         Op::SatConvertSToU | Op::SatConvertUToS => inst.expect(INTS, &[INTS.per_lane()]),
-        Op::ConvertPtrToU if inst.ty().lanes() == 1 => inst.expect(UINT, &[POINTER]),
-        Op::ConvertUToPtr if inst.ty().lanes() == 1 => inst.expect(POINTER, &[INT]),
+        Op::ConvertPtrToU if inst.ty().lanes() == 1 => address(inst, inst.ty()).and(inst.expect(UINT, &[POINTER])),
+        Op::ConvertUToPtr if inst.ty().lanes() == 1 => address(inst, inst.type_of(0)).and(inst.expect(POINTER, &[INT])),
         Op::PtrCastToGeneric => generic_cast(inst, inst.ty(), inst.type_of(0)),
         Op::GenericCastToPtr => generic_cast(inst, inst.type_of(0), inst.ty()),
         Op::GenericCastToPtrExplicit => {
@@ -30,6 +30,12 @@ pub fn check(inst: Inst) -> Verdict {
         Op::Bitcast => bitcast(inst),
         _ => Ok(()),
     }
+}
+
+fn address(inst: Inst, integer: Inst) -> Verdict {
+    ensure!(inst, inst.module.addressing != AddressingModel::Logical as u32, "a logical pointer has no address");
+    ensure!(inst, integer.width() == 64 || !inst.module.is_vulkan(), "in Vulkan, an address has 64 bits");
+    Ok(())
 }
 
 fn generic_cast(inst: Inst, generic: Inst, specific: Inst) -> Verdict {
@@ -42,11 +48,11 @@ fn generic_cast(inst: Inst, generic: Inst, specific: Inst) -> Verdict {
 
 fn bitcast(inst: Inst) -> Verdict {
     let (to, from) = (inst.ty(), inst.type_of(0));
-    let address = |ty: Inst| INT.matches(ty) || INTS.bits(32).matches(ty);
+    let is_address = |ty: Inst| INT.matches(ty) || INTS.bits(32).matches(ty);
     match (to.scalar().class(), from.scalar().class()) {
         (Some(_), Some(_)) => {}
         (Some(_), None) | (None, Some(_)) => {
-            ensure!(inst, address(to) || address(from), "a pointer is cast to or from a pointer or an integer");
+            ensure!(inst, is_address(to) || is_address(from), "a pointer is cast to or from a pointer or an integer");
         }
         (None, None) => {
             inst.expect(NUMBERS, &[NUMBERS])?;

@@ -58,7 +58,7 @@ fn decoration(inst: Inst, member: u32, word: u32) -> Verdict {
     let conflict = rival.filter(|&rival| target.member_decoration(member, rival).is_some());
     ensure!(inst, conflict.is_none(), "{decoration:?} excludes {:?}", conflict.unwrap_or(decoration));
     // An extension's decoration, such as a cache control for each level, may well repeat.
-    if decoration != FuncParamAttr && word < 4096 || decoration == NonUniform {
+    if decoration != FuncParamAttr && word < 4096 || matches!(decoration, NonUniform | NoSignedWrap | NoUnsignedWrap) {
         ensure!(inst, target.decorator(member, decoration) == Some(inst), "{decoration:?} is applied twice");
     }
     let parameter = inst.arg(if member == WHOLE { 2 } else { 3 });

@@ -107,8 +107,16 @@ impl<'m, 'a> EntryPoint<'m, 'a> {
             _ => true,
         };
         ensure!(inst, suits, "this mode does not suit a {:?} entry point here", self.model);
-        let empty = mode == LocalSize && inst.args[2..].contains(&0) && !inst.module.has_size_constant;
-        ensure!(inst, !empty, "a workgroup cannot be empty");
+        let values = || ids.iter().map(|&id| inst.module.def(id));
+        let empty = match mode {
+            LocalSize => inst.args[2..].contains(&0),
+            LocalSizeId => {
+                ensure!(inst, values().all(|size| size.op.is_constant()), "the sizes must be constants");
+                values().all(|size| size.integer().is_some()) && values().any(|size| size.integer() == Some(0))
+            }
+            _ => false,
+        };
+        ensure!(inst, !empty || inst.module.has_size_constant, "a workgroup cannot be empty");
         if self.modes.contains(&mode) {
             // The later modes with an operand come once for each width of float.
             ensure!(inst, mode as u32 >= 4096 && inst.args.len() > 2, "this mode is given twice");
@@ -129,8 +137,8 @@ impl<'m, 'a> EntryPoint<'m, 'a> {
             );
         }
         if self.model == Model::GLCompute && module.is_vulkan() {
-            let sized = count(&[Mode::LocalSize, Mode::LocalSizeId, Mode::TileShadingRateQCOM]) > 0
-                || module.has_size_constant;
+            let sized =
+                count(&[Mode::LocalSize, Mode::LocalSizeId, Mode::TileShadingRateQCOM]) > 0 || module.has_size_constant;
             ensure!(inst, sized, "a compute shader needs a workgroup size");
         }
         Ok(())

@@ -98,7 +98,7 @@ pub fn check(function: Inst, reconverges: bool) -> Verdict {
             }
         }
     }
-    if module.has(Capability::Shader) { structure::check(&graph, reconverges) } else { Ok(()) }
+    if module.has(Capability::Shader) { structure::check(&graph, &dominators, reconverges) } else { Ok(()) }
 }
 
 /// The operands of an instruction that must be labels.
@@ -127,6 +127,7 @@ fn branch(inst: Inst) -> Verdict {
         Op::Switch => inst.expect(Pattern::Unchecked, &[INT])?,
         Op::LoopMerge => {
             ensure!(inst, inst.arg(0) != inst.arg(1), "the merge block cannot be the continue target");
+            ensure!(inst, inst.operand(0).index != inst.block, "a loop's header cannot be its merge block");
             let control = LoopControl::from_bits_retain(inst.arg(2));
             ensure!(
                 inst,

@@ -14,8 +14,7 @@ const EVENT: Pattern = Declared(Op::TypeEvent);
 pub fn check(inst: Inst) -> Verdict {
     use Op::*;
     // The operands after the scope.
-    let expect =
-        |result, operands: &[Pattern]| execution_scope(inst, 0).and_then(|()| inst.expect_from(1, result, operands));
+    let expect = |result, operands: &[Pattern]| scope(inst).and_then(|()| inst.expect_from(1, result, operands));
     let reduce = |result| expect(result, &[Unchecked, Same]).and_then(|()| clusters(inst));
     match inst.op {
         GroupNonUniformElect | GroupNonUniformAll | GroupNonUniformAny | GroupAll | GroupAny => expect(BOOL, &[BOOL]),
@@ -34,7 +33,15 @@ pub fn check(inst: Inst) -> Verdict {
         GroupBroadcast => expect(VALUES, &[Same, INTS]),
         GroupNonUniformBallot => expect(BALLOT, &[BOOL]),
         GroupNonUniformInverseBallot | GroupNonUniformBallotBitExtract => expect(BOOL, &[BALLOT, UINT]),
-        GroupNonUniformBallotBitCount => expect(UINT, &[Unchecked, BALLOT]),
+        GroupNonUniformBallotBitCount => {
+            let whole_group = inst.arg(1) <= GroupOperation::ExclusiveScan as u32;
+            ensure!(
+                inst,
+                whole_group || !inst.module.is_vulkan(),
+                "in Vulkan, bits are counted by a reduction or a scan"
+            );
+            expect(UINT, &[Unchecked, BALLOT])
+        }
         GroupNonUniformBallotFindLSB | GroupNonUniformBallotFindMSB => expect(UINT, &[BALLOT]),
         GroupNonUniformIAdd
         | GroupNonUniformIMul
@@ -68,8 +75,14 @@ pub fn check(inst: Inst) -> Verdict {
     }
 }
 
+/// Khronos' validator leaves the scopes of OpenCL's older group instructions alone.
+fn scope(inst: Inst) -> Verdict {
+    if (Op::GroupAsyncCopy..=Op::GroupSMax).contains(&inst.op) { Ok(()) } else { execution_scope(inst, 0) }
+}
+
 fn clusters(inst: Inst) -> Verdict {
-    if inst.arg(1) == GroupOperation::ClusteredReduce as u32 {
+    let sized = inst.args.len() > 3 && inst.arg(1) <= GroupOperation::ClusteredReduce as u32;
+    if sized || inst.arg(1) == GroupOperation::ClusteredReduce as u32 {
         let size = inst.operand(3);
         ensure!(inst, size.op.is_constant() && UINT.matches(size.ty()), "a clustered reduction needs a constant size");
     }

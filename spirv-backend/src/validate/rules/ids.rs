@@ -55,8 +55,10 @@ fn takes(user: Inst, def: Inst) -> bool {
         // Kernels enqueue other kernels, and ask about them.
         Op::Function => user.grammar.opname.contains("Kernel"),
         Op::ExtInstImport => user_op == Op::ExtInst,
-        Op::String => matches!(user_op, Op::Line | Op::Source),
+        Op::String => user_op == Op::Line,
         op => op.is_type() && (user_op.is_type() || user_op == Op::Function),
     };
-    expected || only_mentions(user) || grammar::is_extension(user_op) || user_op == Op::SpecConstantOp
+    let extends_constants =
+        user_op == Op::SpecConstantOp && Op::from_u32(user.arg(0)).is_some_and(grammar::is_extension);
+    expected || user_op == Op::Source || only_mentions(user) || grammar::is_extension(user_op) || extends_constants
 }

@@ -96,7 +96,8 @@ fn sample(inst: Inst) -> Verdict {
     let name = inst.grammar.opname;
     let (compares, projects, gathers) = (name.contains("Dref"), name.contains("Proj"), name.contains("Gather"));
     ensure!(inst, !image.multisampled, "a multisampled image cannot be sampled");
-    let coordinates = if inst.module.has(Capability::Kernel) { NUMBERS } else { FLOATS }.bits(32);
+    let integers = inst.op == Op::ImageSampleExplicitLod || inst.module.has(Capability::Kernel);
+    let coordinates = if integers { NUMBERS } else { FLOATS }.bits(32);
     if inst.op == Op::ImageQueryLod {
         ensure!(inst, image.has_levels(), "this image has no levels");
         return inst.expect(FLOATS.lanes(2), &[Unchecked, coordinates.with_lanes(Size::AtLeast(image.axes()))]);

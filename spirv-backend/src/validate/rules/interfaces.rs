@@ -1,10 +1,9 @@
-//! The variables of an entry point: its interface list, bindings and locations.
+//! The variables of an entry point: its interface list and locations.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use spirv::{Capability, Decoration, ExecutionModel as Model, Op, StorageClass as Class};
 
 use super::entry_points::EntryPoint;
-use super::types::is_block;
 use super::variables::is_built_in;
 use super::{built_ins, stages};
 use crate::validate::Verdict;
@@ -45,17 +44,8 @@ pub fn check(entry: &EntryPoint) -> Verdict {
 }
 
 fn used_variable(variable: Inst, entry: &EntryPoint) -> Verdict {
-    let Some(class) = variable.ty().class().filter(|_| variable.op == Op::Variable) else { return Ok(()) };
-    let data = variable.ty().pointee().without_arrays();
-    if matches!(class, Class::Uniform | Class::UniformConstant | Class::StorageBuffer) {
-        let bound = variable.is_decorated(Decoration::DescriptorSet) && variable.is_decorated(Decoration::Binding);
-        ensure!(variable, bound, "a resource needs a DescriptorSet and a Binding");
-    }
+    let Some(class) = variable.ty().class() else { return Ok(()) };
     let (holds, rule) = match class {
-        Class::Uniform => (is_block(data), "its struct must be a Block or a BufferBlock"),
-        Class::StorageBuffer | Class::PushConstant => {
-            (data.is_decorated(Decoration::Block), "its struct must be a Block")
-        }
         Class::Workgroup => (stages::has_workgroups(entry.model), "its entry point has no workgroup"),
         Class::Output => (entry.model != Model::GLCompute, "a compute shader has no outputs"),
         _ => return Ok(()),
@@ -85,6 +75,8 @@ fn stage_variable(variable: Inst, entry: &EntryPoint, taken: &mut Locations) -> 
         }
         _ => {}
     }
+    let blends = entry.model == Model::Fragment || !variable.is_decorated(Decoration::Index);
+    ensure!(variable, blends, "only a fragment shader's output has an Index");
     if is_built_in(variable) {
         return Ok(());
     }

@@ -6,8 +6,8 @@ use rustc_hash::FxHashMap;
 use spirv::{Capability, Decoration, Op, StorageClass as Class};
 
 use super::types::is_block;
+use crate::validate::Verdict;
 use crate::validate::module::{Inst, Module};
-use crate::validate::{Invalid, Verdict};
 
 #[derive(Clone, Copy)]
 struct Extent {
@@ -30,11 +30,15 @@ pub fn check(module: &Module) -> Verdict {
     if !module.is_vulkan() {
         return Ok(());
     }
+    let has_addresses = module.has(Capability::PhysicalStorageBufferAddresses);
     let mut layouts = Layouts::default();
     for inst in module.from(1) {
         match inst.op {
             Op::TypeArray | Op::TypeRuntimeArray | Op::TypeStruct => layouts.record(inst),
             Op::Variable => layouts.variable(inst)?,
+            _ if has_addresses && inst.ty().class() == Some(Class::PhysicalStorageBuffer) => {
+                layouts.require(inst.ty().pointee())?
+            }
             _ => {}
         }
     }
@@ -76,8 +80,11 @@ impl Layouts {
             return Ok(());
         }
         ensure!(data, data == block || !data.is_decorated(Decoration::ArrayStride), "an array of blocks has no stride");
-        let blame = |(id, rule)| -> Invalid { variable.module.def(id).breaks(format_args!("{rule}")) };
-        self.of(block).map(drop).map_err(blame)
+        self.require(block)
+    }
+
+    fn require(&self, ty: Inst) -> Verdict {
+        self.of(ty).map(drop).map_err(|(id, rule)| ty.module.def(id).breaks(format_args!("{rule}")))
     }
 
     fn of(&self, ty: Inst) -> Layout {
@@ -121,6 +128,9 @@ impl Layouts {
                 }
                 let (columns, rows) = (u64::from(part.arg(1)), u64::from(part.operand(0).lanes()));
                 let row_major = decoration(Decoration::RowMajor).is_some();
+                if stride < extent.alignment * if row_major { columns } else { rows } {
+                    return Err((ty.id, "a MatrixStride must leave room for a row or a column"));
+                }
                 extent.size = if row_major {
                     rows.saturating_sub(1) * stride + columns * extent.alignment
                 } else {

@@ -2,6 +2,7 @@
 
 use spirv::{Capability, Decoration, MemoryAccess, Op, StorageClass as Class};
 
+use super::synchronization::memory_scope;
 use crate::validate::Verdict;
 use crate::validate::module::{Inst, holds};
 use crate::validate::pattern::Pattern::{First, PointerTo, Same, Unchecked};
@@ -48,7 +49,7 @@ pub fn check(inst: Inst) -> Verdict {
             );
             inst.expect(UINT.with_bits(Size::AtLeast(32)), &[])
         }
-        Op::PtrEqual | Op::PtrNotEqual => inst.expect(BOOL, &[POINTER, POINTER]),
+        Op::PtrEqual | Op::PtrNotEqual => inst.expect(BOOL, &[POINTER, First]),
         Op::PtrDiff => inst.expect(INT, &[POINTER, First]),
         Op::LifetimeStart | Op::LifetimeStop => {
             ensure!(inst, inst.type_of(0).class() == Some(Class::Function), "this needs a pointer to a local variable");
@@ -81,6 +82,10 @@ fn access(inst: Inst, position: usize, forbidden: MemoryAccess) -> Verdict {
     } else {
         let physical = inst.type_of(0).class() == Some(Class::PhysicalStorageBuffer);
         ensure!(inst, !physical, "an access to a physical storage buffer must be Aligned");
+    }
+    if mask.intersects(MemoryAccess::MAKE_POINTER_AVAILABLE | MemoryAccess::MAKE_POINTER_VISIBLE) {
+        ensure!(inst, mask.contains(MemoryAccess::NON_PRIVATE_POINTER), "this access also needs NonPrivatePointer");
+        memory_scope(inst, position + 1 + usize::from(mask.contains(MemoryAccess::ALIGNED)))?;
     }
     Ok(())
 }

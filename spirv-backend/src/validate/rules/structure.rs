@@ -45,8 +45,8 @@ struct Block {
     continue_target: Option<usize>,
     is_merge: bool,
     is_continue_target: bool,
-    /// The header of a switch that leads here.
-    case_of: Option<usize>,
+    /// Whether any switch leads here.
+    is_case: bool,
     /// The innermost construct that holds the label.
     outer: usize,
     /// The innermost construct that holds the terminator. They differ for a header.
@@ -56,22 +56,25 @@ struct Block {
 
 struct Structure<'g, 'm, 'a> {
     graph: &'g Graph<'m, 'a>,
+    /// Of the graph with the headers' edges.
     dominators: Dominators,
+    /// Of the graph without them.
+    executable: &'g Dominators,
     blocks: Vec<Block>,
     constructs: Vec<Construct>,
     /// From the top of a case to the top of the case that it falls into.
     fallthroughs: FxHashMap<usize, usize>,
 }
 
-pub fn check(graph: &Graph, reconverges: bool) -> Verdict {
-    let mut structure = Structure::new(graph)?;
+pub fn check(graph: &Graph, executable: &Dominators, reconverges: bool) -> Verdict {
+    let mut structure = Structure::new(graph, executable)?;
     structure.nest()?;
     for &(from, to) in &graph.edges {
         if structure.dominators.is_reachable(from) {
             structure.edge(from, to)?;
         }
     }
-    let mut is_exit: Vec<bool> = structure.blocks.iter().map(|it| it.is_merge || it.is_continue_target).collect();
+    let mut is_exit = vec![false; graph.len()];
     for &block in &structure.dominators.reverse_postorder {
         structure.block(block, &mut is_exit)?;
     }
@@ -85,7 +88,7 @@ fn merge_instruction<'m, 'a>(terminator: Inst<'m, 'a>) -> Option<Inst<'m, 'a>> {
 }
 
 impl<'g, 'm, 'a> Structure<'g, 'm, 'a> {
-    fn new(graph: &'g Graph<'m, 'a>) -> Result<Self, Invalid> {
+    fn new(graph: &'g Graph<'m, 'a>, executable: &'g Dominators) -> Result<Self, Invalid> {
         let mut blocks = vec![Block::default(); graph.len()];
         let mut edges = Vec::new();
         for header in 0..graph.len() {
@@ -99,17 +102,14 @@ impl<'g, 'm, 'a> Structure<'g, 'm, 'a> {
             }
             continue_target.inspect(|&target| blocks[target].is_continue_target = true);
             if terminator.op == Op::Switch {
-                graph
-                    .targets(terminator)
-                    .filter(|&case| Some(case) != merge)
-                    .for_each(|case| blocks[case].case_of = Some(header));
+                graph.targets(terminator).for_each(|case| blocks[case].is_case = true);
             }
             edges.extend(graph.targets(inst).map(|target| (header, target)));
         }
         edges.extend(&graph.edges);
         let constructs = vec![Construct { kind: Kind::Function, top: 0, in_loop: None, in_switch: None, depth: 0 }];
         let dominators = Dominators::new(graph.len(), &edges);
-        Ok(Self { graph, dominators, blocks, constructs, fallthroughs: FxHashMap::default() })
+        Ok(Self { graph, dominators, executable, blocks, constructs, fallthroughs: FxHashMap::default() })
     }
 
     fn nest(&mut self) -> Verdict {
@@ -121,9 +121,7 @@ impl<'g, 'm, 'a> Structure<'g, 'm, 'a> {
                 Some((_, above)) if above.continue_target == Some(block) => {
                     self.open(Kind::Continue, block, above.inner)
                 }
-                Some((header, above)) if self.blocks[block].case_of == Some(header) => {
-                    self.open(Kind::Case, block, above.inner)
-                }
+                Some((header, above)) if self.switches_to(header, block) => self.open(Kind::Case, block, above.inner),
                 Some((_, above)) => above.inner,
             };
             let terminator = self.graph.terminator(block);
@@ -147,6 +145,12 @@ impl<'g, 'm, 'a> Structure<'g, 'm, 'a> {
             }
         }
         Ok(())
+    }
+
+    fn switches_to(&self, header: usize, block: usize) -> bool {
+        self.constructs[self.blocks[header].inner].kind == Kind::Switch
+            && self.blocks[header].merge.is_some()
+            && self.graph.predecessors.of(block).binary_search(&header).is_ok()
     }
 
     fn open(&mut self, kind: Kind, top: usize, parent: usize) -> usize {
@@ -178,9 +182,11 @@ impl<'g, 'm, 'a> Structure<'g, 'm, 'a> {
         let merges = |header: Option<usize>| header.is_some_and(|header| self.blocks[header].merge == Some(to));
         let continues = construct.in_loop.is_some_and(|header| self.blocks[header].continue_target == Some(to));
         let leaves = merges(construct.in_switch) || merges(construct.in_loop) || continues;
-        let enters_case = target.case_of.is_some() && target.case_of == construct.in_switch;
+        let entered = self.constructs[target.outer];
+        let enters_case = entered.kind == Kind::Case && entered.top == to && entered.in_switch == construct.in_switch;
         let legal = match construct.kind {
-            Kind::Switch => merges(Some(from)) || enters_case && self.constructs[target.outer].top == to,
+            Kind::Switch => merges(Some(from)) || enters_case,
+            Kind::Case if enters_case && !self.executable.is_reachable(from) => true,
             Kind::Case if enters_case => {
                 let earlier = self.fallthroughs.insert(construct.top, to);
                 ensure!(inst, earlier.is_none_or(|earlier| earlier == to), "a case falls into at most one other");
@@ -209,6 +215,13 @@ impl<'g, 'm, 'a> Structure<'g, 'm, 'a> {
     /// `is_exit` marks the blocks that a branch may choose without starting a selection.
     fn block(&self, block: usize, is_exit: &mut [bool]) -> Verdict {
         let (inst, this) = (self.graph.terminator(block), self.blocks[block]);
+        for exit in [this.merge, this.continue_target].into_iter().flatten() {
+            is_exit[exit] = true;
+        }
+        if this.continue_target == Some(block) {
+            let alone = self.graph.targets(inst).all(|target| target == block || Some(target) == this.merge);
+            ensure!(inst, alone, "a header that is its own continue target is the whole of its loop");
+        }
         if this.continue_target.is_some() {
             ensure!(self.graph.label(block), this.back_edges == 1, "a loop has exactly one back edge");
             is_exit[block] = true;
@@ -260,8 +273,7 @@ impl<'g, 'm, 'a> Structure<'g, 'm, 'a> {
     /// Under `MaximallyReconvergesKHR`, paths meet only where a construct says so.
     fn reconvergence(&self) -> Verdict {
         for (block, this) in self.blocks.iter().enumerate() {
-            let may_join =
-                this.is_merge || this.is_continue_target || this.continue_target.is_some() || this.case_of.is_some();
+            let may_join = this.is_merge || this.is_continue_target || this.continue_target.is_some() || this.is_case;
             let joins = self.graph.predecessors.of(block).len() > 1;
             ensure!(self.graph.label(block), may_join || !joins, "under maximal reconvergence, paths cannot meet here");
             let inst = self.graph.terminator(block);

@@ -31,7 +31,7 @@ pub fn check(inst: Inst) -> Verdict {
             atomic(inst, Unchecked, &[POINTER, INT32, INT32, NUMBERS.lanes(1)])
         }
         AtomicCompareExchange | AtomicCompareExchangeWeak => {
-            atomic(inst, INT, &[TARGET, INT32, INT32, INT32, Same, Same]).and_then(|()| ordering(inst, 1, 3))
+            atomic(inst, INT, &[TARGET, INT32, INT32, INT32, Same, Same]).and_then(|()| failure(inst))
         }
         AtomicIIncrement | AtomicIDecrement | AtomicIAdd | AtomicISub | AtomicSMin | AtomicUMin | AtomicSMax
         | AtomicUMax | AtomicAnd | AtomicOr | AtomicXor => atomic(inst, INT, &[TARGET, INT32, INT32, Same]),
@@ -69,6 +69,17 @@ fn atomic(inst: Inst, result: Pattern, operands: &[Pattern]) -> Verdict {
     ordering(inst, 1, 2)
 }
 
+/// Checks the semantics with which a comparison fails.
+fn failure(inst: Inst) -> Verdict {
+    ordering(inst, 1, 3)?;
+    let (Some(equal), Some(unequal)) = (known(inst, 2)?, known(inst, 3)?) else { return Ok(()) };
+    let (equal, unequal) = (Semantics::from_bits_retain(equal), Semantics::from_bits_retain(unequal));
+    let acquires = equal.intersects(ORDERS - Semantics::RELEASE);
+    let weaker = equal.contains(unequal & VULKAN_CLASSES) && (acquires || !unequal.contains(Semantics::ACQUIRE));
+    ensure!(inst, weaker || !inst.module.is_vulkan(), "in Vulkan, failure cannot order more than success does");
+    Ok(())
+}
+
 /// The value of a scope or of memory semantics. Kernels may leave them to run time.
 fn known(inst: Inst, position: usize) -> Result<Option<u32>, Invalid> {
     inst.expect_operand(position, INT32)?;
@@ -102,11 +113,10 @@ pub fn execution_scope(inst: Inst, position: usize) -> Verdict {
     Ok(())
 }
 
-/// Checks a memory scope, and the semantics that go with it.
-fn ordering(inst: Inst, scope_position: usize, position: usize) -> Verdict {
+pub fn memory_scope(inst: Inst, position: usize) -> Result<Option<Scope>, Invalid> {
     let module = inst.module;
     let vulkan_model = module.has(Capability::VulkanMemoryModel);
-    let scope = scope(inst, scope_position)?;
+    let scope = scope(inst, position)?;
     let allowed = match scope {
         Some(Scope::QueueFamily) => vulkan_model,
         Some(Scope::Device) => !vulkan_model || module.has(Capability::VulkanMemoryModelDeviceScope),
@@ -114,7 +124,14 @@ fn ordering(inst: Inst, scope_position: usize, position: usize) -> Verdict {
         _ => true,
     };
     ensure!(inst, allowed, "this memory scope needs another environment or capability");
+    Ok(scope)
+}
 
+/// Checks a memory scope, and the semantics that go with it.
+fn ordering(inst: Inst, scope_position: usize, position: usize) -> Verdict {
+    let module = inst.module;
+    let vulkan_model = module.has(Capability::VulkanMemoryModel);
+    let scope = memory_scope(inst, scope_position)?;
     let Some(semantics) = known(inst, position)?.map(Semantics::from_bits_retain) else { return Ok(()) };
     let order = semantics & ORDERS;
     ensure!(inst, order.bits().count_ones() <= 1, "memory semantics name at most one order");

@@ -34,7 +34,8 @@ pub fn check(inst: Inst) -> Verdict {
         Op::TypeFloat if inst.args.len() == 1 => number(inst)?,
         Op::TypeVector => {
             let component = inst.operand(0);
-            ensure!(inst, VALUES.lanes(1).matches(component) || component.class().is_some(), "lanes are scalars");
+            let gathers = component.class().is_some() && module.has(Capability::MaskedGatherScatterINTEL);
+            ensure!(inst, VALUES.lanes(1).matches(component) || gathers, "lanes are scalars");
             let legal = match inst.arg(1) {
                 2..=4 => true,
                 8 | 16 => module.has(Capability::Vector16),
@@ -83,7 +84,7 @@ pub fn check(inst: Inst) -> Verdict {
 /// Only aggregates and pointers may be declared twice, so that they can be decorated differently.
 pub fn check_uniqueness(module: &Module) -> Verdict {
     let mut seen = FxHashSet::default();
-    for ty in module.globals().filter(|inst| inst.op.is_type() && inst.id != 0) {
+    for ty in module.globals().filter(|inst| inst.op.is_type()) {
         let may_repeat = ty.is_array() || ty.op == Op::TypeStruct || ty.class().is_some() || ty.is_exotic();
         ensure!(ty, may_repeat || seen.insert((ty.op, ty.args)), "this type is declared twice");
     }
@@ -113,7 +114,12 @@ fn number(ty: Inst) -> Verdict {
 /// Checks that an operand is a type of which there can be values.
 fn data(inst: Inst, position: usize) -> Verdict {
     let ty = inst.operand(position);
-    ensure!(inst, ty.op.is_type() && ty.op != Op::TypeVoid, "%{} must be a type other than void", ty.id);
+    ensure!(
+        inst,
+        ty.op.is_type() && !matches!(ty.op, Op::TypeVoid | Op::TypeFunction),
+        "%{} must be a type of data",
+        ty.id
+    );
     Ok(())
 }
 

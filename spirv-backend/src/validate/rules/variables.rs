@@ -2,6 +2,7 @@
 
 use spirv::{Capability, Decoration, LinkageType, Op, StorageClass as Class};
 
+use super::types::is_block;
 use crate::validate::Verdict;
 use crate::validate::module::{Inst, WHOLE, holds};
 use crate::validate::pattern::POINTER;
@@ -82,22 +83,26 @@ fn narrow_storage(inst: Inst, class: Class) -> Verdict {
 fn vulkan(inst: Inst, class: Class) -> Verdict {
     let data = inst.ty().pointee();
     let descriptor = if data.is_array() { data.operand(0) } else { data };
+    if matches!(class, Class::Uniform | Class::UniformConstant | Class::StorageBuffer) {
+        let bound = inst.is_decorated(Decoration::DescriptorSet) && inst.is_decorated(Decoration::Binding);
+        ensure!(inst, bound || is_built_in(inst), "a resource needs a DescriptorSet and a Binding");
+    }
+    let block = descriptor.is_decorated(Decoration::Block);
     match class {
         Class::UniformConstant => {
             let opaque = descriptor.holds & holds::DESCRIPTOR != 0 && !descriptor.is_array() || descriptor.is_exotic();
             ensure!(inst, opaque, "this class holds images and samplers, or one array of them");
         }
         Class::Uniform => {
-            ensure!(inst, descriptor.op == Op::TypeStruct, "this class holds a struct, or one array of them");
-            let unsized_block =
-                descriptor.holds & holds::RUNTIME_ARRAY != 0 && descriptor.is_decorated(Decoration::Block);
+            ensure!(inst, is_block(descriptor), "this class holds a Block or a BufferBlock, or one array of them");
+            let unsized_block = block && descriptor.holds & holds::RUNTIME_ARRAY != 0;
             ensure!(inst, !unsized_block, "a uniform block cannot end in a runtime array");
         }
         Class::StorageBuffer => {
-            ensure!(inst, descriptor.op == Op::TypeStruct, "this class holds a struct, or one array of them");
+            ensure!(inst, block, "this class holds a Block, or one array of them");
         }
         _ => {
-            ensure!(inst, class != Class::PushConstant || data.op == Op::TypeStruct, "this class holds a struct");
+            ensure!(inst, class != Class::PushConstant || block && data == descriptor, "this class holds a Block");
             ensure!(inst, data.holds & holds::RUNTIME_ARRAY == 0, "this class cannot hold a runtime array");
         }
     }
