@@ -1,0 +1,110 @@
+//! The validator, beside Khronos' `spirv-val`, on the modules in `modules/` and on damaged copies of them.
+
+mod damage;
+mod khronos;
+mod messages;
+mod scale;
+
+use spirv_backend::validate::{Environment, disassemble, validate, words_from_bytes};
+
+use damage::{Original, Random};
+
+const DAMAGES_PER_MODULE: usize = 200;
+
+/// Each starts with a comment that names its environment.
+const MODULES: [(&str, &str); 8] = [
+    ("buffers", include_str!("modules/buffers.spvasm")),
+    ("flow", include_str!("modules/flow.spvasm")),
+    ("graphics", include_str!("modules/graphics.spvasm")),
+    ("images", include_str!("modules/images.spvasm")),
+    ("kernel", include_str!("modules/kernel.spvasm")),
+    ("library", include_str!("modules/library.spvasm")),
+    ("pointers", include_str!("modules/pointers.spvasm")),
+    ("waves", include_str!("modules/waves.spvasm")),
+];
+
+fn environment_of(source: &str) -> Environment {
+    source.trim_start_matches("; ").split_once(':').unwrap().0.parse().unwrap()
+}
+
+fn assembled() -> impl Iterator<Item = (&'static str, Vec<u32>, Environment)> {
+    MODULES.into_iter().map(|(name, source)| {
+        let environment = environment_of(source);
+        (name, khronos::assemble(source, environment), environment)
+    })
+}
+
+#[test]
+fn valid_modules_pass() {
+    for (name, words, environment) in assembled() {
+        assert_eq!(khronos::validate(&words, environment), Some(Ok(())), "{name}");
+        assert_eq!(validate(&words, environment), Ok(()), "{name}");
+        assert_eq!(validate(&words, Environment::infer(&words)), Ok(()), "{name}");
+    }
+}
+
+#[test]
+fn damaged_modules_get_the_verdict_of_spirv_val() {
+    let (mut accepted, mut caught) = (0, 0);
+    let (mut missed, mut wrongly_rejected) = (Vec::new(), Vec::new());
+    for (name, words, environment) in assembled() {
+        let (original, mut random) = (Original::new(&words), Random(1));
+        for _ in 0..DAMAGES_PER_MODULE {
+            let damaged = original.damage(&mut random);
+            let report = |error: &dyn std::fmt::Display| format!("{name}, {}: {error}", damaged.description);
+            match (validate(&damaged.words, environment), khronos::validate(&damaged.words, environment)) {
+                (Ok(()), Some(Ok(()))) => accepted += 1,
+                (Err(_), Some(Err(_))) => caught += 1,
+                (Ok(()), Some(Err(theirs))) => missed.push(report(&theirs)),
+                (Err(ours), Some(Ok(()))) => wrongly_rejected.push(report(&ours)),
+                (_, None) => {}
+            }
+        }
+    }
+    let invalid = caught + missed.len();
+    println!("both accept {accepted}; we reject {caught} of the {invalid} that spirv-val rejects");
+    assert!(wrongly_rejected.is_empty(), "spirv-val accepts:\n{}", wrongly_rejected.join("\n"));
+    assert!(caught * 100 >= invalid * 99, "only spirv-val rejects:\n{}", missed.join("\n"));
+    assert!(accepted >= 100 && invalid >= 1000, "the damage must yield modules of both kinds");
+}
+
+/// Needs no tool for each copy, so it can try many more, and pile one damage on another.
+#[test]
+fn repeated_damage_gets_an_error_and_no_panic() {
+    for (name, words, environment) in assembled() {
+        let (mut random, mut rejected) = (Random(2), 0);
+        for _ in 0..500 {
+            let damaged = (0..3).fold(words.clone(), |words, _| Original::new(&words).damage(&mut random).words);
+            let verdict = validate(&damaged, environment);
+            assert!(disassemble(&damaged).is_ok() || verdict.is_err(), "{name}: a valid module must disassemble");
+            rejected += usize::from(verdict.is_err());
+        }
+        assert!(rejected > 450, "{name}: {rejected}");
+    }
+}
+
+#[test]
+fn a_module_cut_short_is_rejected() {
+    let (_, words, environment) = assembled().next().unwrap();
+    let bytes = khronos::bytes(&words);
+    for length in 0..bytes.len() {
+        let verdict = words_from_bytes(&bytes[..length]).and_then(|words| validate(&words, environment));
+        assert!(verdict.is_err(), "{length} bytes");
+    }
+}
+
+#[test]
+fn bytes_are_read_in_either_order() {
+    let (_, words, _) = assembled().next().unwrap();
+    let swapped: Vec<u8> = words.iter().flat_map(|word| word.to_be_bytes()).collect();
+    assert_eq!(words_from_bytes(&swapped), Ok(words));
+    let error = words_from_bytes(b"define void @main() {").unwrap_err();
+    assert_eq!(error.to_string(), "this is not SPIR-V: it does not start with the magic number");
+}
+
+#[test]
+fn a_disassembly_assembles_to_the_same_words() {
+    for (name, words, environment) in assembled() {
+        assert_eq!(khronos::assemble(&disassemble(&words).unwrap(), environment), words, "{name}");
+    }
+}
