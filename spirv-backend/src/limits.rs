@@ -18,5 +18,7 @@ pub(crate) const MAX_INTEGER_BITS: u32 = 1024;
 pub(crate) const MAX_ALTERNATIVES: usize = 16_383;
 /// The bytes of a name that reaches the module.
 pub(crate) const MAX_NAME_BYTES: usize = 4096;
+/// How deeply loops nest in the output. Deeper ones are flattened, unless they hold convergent operations.
+pub(crate) const MAX_LOOP_DEPTH: u32 = 24;
 /// The errors that one run reports.
 pub(crate) const MAX_ERRORS: usize = 20;

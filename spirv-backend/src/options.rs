@@ -33,6 +33,12 @@ impl Default for Options {
     }
 }
 
+impl Options {
+    pub(crate) fn allows(&self, capability: &str) -> bool {
+        self.allowed_capabilities.as_ref().is_none_or(|allowed| allowed.iter().any(|name| name == capability))
+    }
+}
+
 /// Stands among the capabilities for Vulkan's `scalarBlockLayout` feature, which SPIR-V has no word for.
 pub(crate) const SCALAR_BLOCK_LAYOUT: &str = "ScalarBlockLayout";
 

@@ -172,24 +172,15 @@ fn has_texels(image: &ImageType) -> bool {
 }
 
 impl Builder<'_> {
-    /// Reads four channels. `level` is the sample of a multisampled image, and is ignored where there are neither.
-    pub(crate) fn read_texel(
-        &mut self,
-        handle: Value,
-        ty: Type,
-        image: &ImageType,
-        coordinate: Value,
-        level: Value,
-    ) -> Value {
+    /// The instruction that reads four channels, with its operands. `level` is the sample of a multisampled image, and
+    /// is ignored where there are neither.
+    pub(crate) fn texel_read(&mut self, handle: Value, image: &ImageType, coordinate: Value, level: Value) -> (S, Vec<Value>) {
         let mut operands = vec![handle, self.undef(Type::I32), coordinate];
         if image.multisampled || !image.is_storage() && image.dim != Dim::DimBuffer {
-            operands.extend([
-                self.literal((if image.multisampled { ImageOperands::SAMPLE } else { ImageOperands::LOD }).bits()),
-                level,
-            ]);
+            let mask = if image.multisampled { ImageOperands::SAMPLE } else { ImageOperands::LOD };
+            operands.extend([self.literal(mask.bits()), level]);
         }
-        let opcode = if image.is_storage() { S::ImageRead } else { S::ImageFetch };
-        self.push(Op::Image(opcode, ty), image.delivered_channel().with_lanes(4), &operands)
+        (if image.is_storage() { S::ImageRead } else { S::ImageFetch }, operands)
     }
 }
 
@@ -201,7 +192,8 @@ fn load(b: &mut Builder, call: &Call) -> Fallible<Value> {
         let offset = b.resize(offset, b.ty(coordinate));
         (coordinate, level) = (b.add(coordinate, offset), given);
     }
-    let texel = b.read_texel(call[0], b.ty(call[0]), &image, coordinate, level);
+    let (opcode, operands) = b.texel_read(call[0], &image, coordinate, level);
+    let texel = b.push(Op::Image(opcode, b.ty(call[0])), image.delivered_channel().with_lanes(4), &operands);
     delivered(b, call, &image, texel)
 }
 

@@ -137,8 +137,25 @@ pub fn explicit_cast(b: &mut Builder, call: &Call) -> Fallible<Value> {
     }
 }
 
-/// What an atomic update leaves in memory.
-pub fn atomic_result(b: &mut Builder, operation: Atomic, old: Value, operand: Value) -> Fallible<Value> {
+/// What an atomic access that writes leaves in memory. Its values are legal, so a narrow one lies in a wider register.
+pub fn atomic_update(b: &mut Builder, access: Access, old: Value, values: &[Value]) -> Fallible<Value> {
+    let width = 8 * u32::from(access.bytes);
+    let new = match access.action {
+        Action::Update(operation @ (Atomic::SMin | Atomic::SMax)) => {
+            let (old, operand) = (b.sign_extend(old, width), b.sign_extend(values[0], width));
+            combine(b, operation, old, operand)?
+        }
+        Action::Update(operation) => combine(b, operation, old, values[0])?,
+        Action::CompareExchange => {
+            let expected = b.eq(old, values[0]);
+            b.select(expected, values[1], old)
+        }
+        Action::Load | Action::Store => values[0],
+    };
+    Ok(b.truncate(new, width))
+}
+
+fn combine(b: &mut Builder, operation: Atomic, old: Value, operand: Value) -> Fallible<Value> {
     Ok(match operation {
         Atomic::Exchange => operand,
         Atomic::Add => b.add(old, operand),

@@ -19,7 +19,7 @@ mod wave;
 
 pub use builtins::{builtin_by_name, builtin_type};
 pub use instructions::instruction;
-pub use memory::atomic_result;
+pub use memory::atomic_update;
 
 use spirv::{BuiltIn, GlslStd450Op, Op as S};
 

@@ -145,6 +145,19 @@ fn from_words(b: &mut Builder, low: Value, high: Value, ty: Type) -> Value {
 }
 
 impl Builder<'_> {
+    /// Clears the bits of a register above `width`.
+    pub fn truncate(&mut self, x: Value, width: u32) -> Value {
+        let kept = self.int(self.ty(x), mask(width));
+        if width < self.ty(x).bits() { self.and(x, kept) } else { x }
+    }
+
+    /// Copies bit `width - 1` of a register to those above it.
+    pub fn sign_extend(&mut self, x: Value, width: u32) -> Value {
+        let spare = self.ty(x).bits().saturating_sub(width);
+        let raised = self.shl(x, spare);
+        self.ashr(raised, spare)
+    }
+
     /// The bits that a logical shift of a word by 0 to 31 pushes out, where they land in the neighbouring word.
     pub fn shifted_out(&mut self, shift: S, word: Value, amount: Value) -> Value {
         let back = if shift == S::ShiftLeftLogical { S::ShiftRightLogical } else { S::ShiftLeftLogical };

@@ -111,6 +111,13 @@ impl Constants {
         }
     }
 
+    pub fn variable(&self, value: Value) -> Option<RootId> {
+        match self.get(value) {
+            Some(Constant::Variable(root)) => Some(*root),
+            _ => None,
+        }
+    }
+
     pub fn symbol(&self, value: Value) -> Option<SymbolId> {
         match self.get(value)? {
             Constant::Symbol(symbol) => Some(*symbol),

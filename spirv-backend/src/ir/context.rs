@@ -113,6 +113,7 @@ impl Context {
             decorations: Vec::new(),
             linkage: None,
             representation: None,
+            wide_view: None,
         });
         Ok(RootId(self.roots.len() as u32 - 1))
     }

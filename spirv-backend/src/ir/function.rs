@@ -254,6 +254,22 @@ impl Function {
         insts
     }
 
+    /// What `pick` finds among the constants that these blocks use, sorted and each once.
+    pub fn mentions<T: Ord>(&self, blocks: &[BlockId], pick: impl Fn(Value) -> Option<T>) -> Vec<T> {
+        let mut found = Vec::new();
+        for &block in blocks {
+            for &value in &self[block].insts {
+                for &operand in self.operands(value) {
+                    found.extend(if operand.is_constant() { pick(operand) } else { None });
+                }
+            }
+            found.extend(self[block].exit.values().filter_map(&pick));
+        }
+        found.sort_unstable();
+        found.dedup();
+        found
+    }
+
     /// For each parameter of these blocks, the arguments that they pass to it.
     pub fn incoming(&self, blocks: &[BlockId]) -> Vec<Vec<Value>> {
         let mut incoming = vec![Vec::new(); self.len()];

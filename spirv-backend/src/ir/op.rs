@@ -142,7 +142,7 @@ impl Op {
             Self::Spirv(S::ImageWrite) | Self::Image(S::ImageWrite, _) => Effect::Writes,
             Self::Spirv(opcode) if is_derivative(opcode) || is_subgroup(opcode) => Effect::Reads,
             Self::Spirv(opcode) if within(opcode, S::SampledImage, S::ImageQuerySamples) => Effect::Reads,
-            Self::Spirv(S::AccessChain | S::PtrAccessChain | S::Load | S::ArrayLength) => Effect::Reads,
+            Self::Spirv(S::AccessChain | S::ImageTexelPointer | S::Load | S::ArrayLength) => Effect::Reads,
             Self::Access(Access { action: Action::Load, volatile: false, ordering: None, .. }) => Effect::Reads,
             Self::Image(..) | Self::Read(_) | Self::LoopToken | Self::Alloca { .. } => Effect::Reads,
             Self::BuiltIn(BuiltIn::HelperInvocation) => Effect::Reads,

@@ -29,6 +29,8 @@ pub struct Root {
     pub linkage: Option<Linkage>,
     /// Chosen when memory is lowered, if anything accesses the root.
     pub representation: Option<Representation>,
+    /// The same buffer as 64-bit words, if it is an array of words and atomics need that.
+    pub wide_view: Option<RootId>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -131,6 +133,10 @@ impl Root {
     /// Whether other invocations can write it.
     pub fn is_shared(&self) -> bool {
         matches!(self.class, StorageClass::StorageBuffer | StorageClass::Workgroup)
+    }
+
+    pub fn is_stage_variable(&self) -> bool {
+        matches!(self.class, StorageClass::Input | StorageClass::Output)
     }
 
     /// Whether the host decides its layout.

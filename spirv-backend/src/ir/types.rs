@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 use spirv::StorageClass;
 
+use super::RootId;
 use super::layout::{DataLayout, Layout};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -154,6 +155,8 @@ pub enum Compound {
         pointee: Type,
     },
     SampledImage(Type),
+    /// The struct that a buffer is, as a whole.
+    Block(RootId),
     /// Integers with a sign, which only the texels of signed images need.
     Signed(Type),
 }
@@ -236,6 +239,10 @@ impl Types {
     /// Whether a value of the type names a resource or another object of the runtime.
     pub fn is_handle(&self, ty: Type) -> bool {
         self.target(ty).is_some_and(|(name, ..)| !matches!(name, "Layout" | "Padding"))
+    }
+
+    pub fn pointer_class(&self, ty: Type) -> Option<StorageClass> {
+        if let Some(Compound::TypedPointer { class, .. }) = self.get(ty) { Some(*class) } else { None }
     }
 
     /// Whether a type that has a size is made of handles alone.

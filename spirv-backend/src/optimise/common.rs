@@ -5,7 +5,7 @@ use std::hash::{Hash, Hasher};
 use rustc_hash::{FxHashMap, FxHasher};
 use spirv::Op as S;
 
-use crate::ir::{BlockId, Dominators, Effect, Function, Inst, Kind, Op, Value};
+use crate::ir::{BlockId, Dominators, Effect, Function, Inst, Op, Value};
 
 /// How long an instruction's result stays good.
 #[derive(Clone, Copy, PartialEq, Hash)]
@@ -18,10 +18,7 @@ enum Validity {
 
 fn validity(inst: &Inst, block: BlockId, writes: u32) -> Option<Validity> {
     match inst.op {
-        Op::Spirv(S::AccessChain | S::Load | S::SampledImage | S::Image) if inst.ty.kind == Kind::Compound => {
-            let is_loaded = inst.op == Op::Spirv(S::Load) && !inst.immutable;
-            Some(if is_loaded { Validity::Until(writes) } else { Validity::Block(block) })
-        }
+        Op::Spirv(S::AccessChain | S::SampledImage | S::Image) => Some(Validity::Block(block)),
         Op::Spirv(S::Load) => Some(if inst.immutable { Validity::Block(block) } else { Validity::Until(writes) }),
         op => (op.effect() == Effect::None).then_some(Validity::Always),
     }

@@ -6,9 +6,16 @@ use crate::ir::{BlockId, Builder, Cfg, Exit, Rewrite, Transfer, Value};
 /// Only what flows round a loop needs another sweep.
 const MAX_SWEEPS: usize = 16;
 
-pub fn fold(b: &mut Builder) -> Fallible {
+/// Structured control flow must keep its shape.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Branches {
+    Fold,
+    Keep,
+}
+
+pub fn fold(b: &mut Builder, branches: Branches) -> Fallible {
     for _ in 0..MAX_SWEEPS {
-        if !sweep(b)? {
+        if !sweep(b, branches)? {
             break;
         }
     }
@@ -16,7 +23,7 @@ pub fn fold(b: &mut Builder) -> Fallible {
 }
 
 /// Returns whether another sweep may find more.
-fn sweep(b: &mut Builder) -> Fallible<bool> {
+fn sweep(b: &mut Builder, branches: Branches) -> Fallible<bool> {
     let cfg = Cfg::of(b.f);
     let predecessors = cfg.predecessors(b.f);
     let (mut live, mut headers, mut pruned) = (vec![true; b.f.blocks.len()], Vec::new(), false);
@@ -38,10 +45,10 @@ fn sweep(b: &mut Builder) -> Fallible<bool> {
             operands.extend_from_slice(b.f.operands(value));
             Ok(b.fold(b.f[value].op, b.f[value].ty, &operands).map_or(Rewrite::Keep, Rewrite::Replace))
         })?;
-        pruned |= fold_exit(b, block);
+        pruned |= branches == Branches::Fold && fold_exit(b, block);
     }
     let mut again = pruned && cfg.has_cycles(b.f);
-    for &header in headers.iter().rev().filter(|_| !again).collect::<Vec<_>>() {
+    for &header in headers.iter().rev() {
         again |= replace_parameters(b, header, &live_edges(b, header, &predecessors[header.index()], &live));
     }
     Ok(again)
@@ -84,7 +91,7 @@ fn only_value(b: &Builder, parameter: Value, arguments: impl Iterator<Item = Val
 
 fn fold_exit(b: &mut Builder, block: BlockId) -> bool {
     let exit = &b.f[block].exit;
-    let Some(operand) = exit.operand.filter(|_| !exit.edges.is_empty() && exit.merge.is_none()) else { return false };
+    let Some(operand) = exit.operand.filter(|_| !exit.edges.is_empty()) else { return false };
     let taken = match &exit.transfer {
         _ if b.cx.constants.is_undef(operand) => exit.edges.len() - 1,
         Transfer::Branch if b.number(operand).is_some() => usize::from(b.number(operand) == Some(0)),

@@ -10,7 +10,7 @@ mod ssa;
 
 pub use common::share_common_values;
 pub use dead::remove_dead_values;
-pub use fold::fold;
+pub use fold::{Branches, fold};
 pub use ssa::{Lifetimes, variables_to_values};
 
 use crate::diagnostic::Fallible;
@@ -21,7 +21,7 @@ const MAX_ROUNDS: usize = 24;
 
 /// Afterwards constants are folded, and no value or block is unused.
 pub fn simplify(b: &mut Builder) -> Fallible {
-    fold(b)?;
+    fold(b, Branches::Fold)?;
     remove_dead_values(b.f);
     if blocks::shorten_paths(b.f) {
         remove_dead_values(b.f);
@@ -40,5 +40,5 @@ pub fn promote_locals(b: &mut Builder, alone: bool) -> Fallible {
         simplify(b)?;
     }
     copies::expand(b, copies::Which::All)?;
-    Ok(())
+    promote::check_repeated_locals(b)
 }

@@ -5,8 +5,8 @@
 use spirv::StorageClass;
 
 use super::{Lifetimes, variables_to_values};
-use crate::diagnostic::Fallible;
-use crate::ir::{Action, Bits, BlockId, Builder, Cfg, Kind, Op, Rewrite, RootId, RootKind, Type, Value};
+use crate::diagnostic::{Fallible, fault};
+use crate::ir::{Action, Bits, BlockId, Builder, Cfg, Kind, Op, Rewrite, Root, RootId, RootKind, Type, Value};
 
 /// Some bytes of a root, and a type whose lanes fill them.
 #[derive(Clone, Copy, PartialEq)]
@@ -74,6 +74,18 @@ pub fn promote(b: &mut Builder, alone: bool) -> Fallible<bool> {
     })?;
     variables_to_values(b, Lifetimes::Unknown);
     Ok(true)
+}
+
+/// One variable stands for all that an `alloca` in a loop makes, which is right only if no two are alive at once.
+pub fn check_repeated_locals(b: &Builder) -> Fallible {
+    let is_repeated = |root: &Root| root.kind == RootKind::Local { repeated: true };
+    let usages = if b.cx.roots.iter().any(is_repeated) { find_usages(b) } else { Vec::new() };
+    match b.cx.roots.iter().zip(usages).find(|(root, usage)| is_repeated(root) && usage.escapes) {
+        Some((root, _)) => Err(fault!("this `alloca` is in a loop and its address is kept, but SPIR-V has no stack")
+            .help("move it to the function's first block")
+            .at(root.at)),
+        None => Ok(()),
+    }
 }
 
 /// The bytes that a plain load or store at a constant offset within its root touches.

@@ -8,8 +8,8 @@ use crate::ir::{BlockId, Builder, Dominators, Op, Value};
 #[derive(Clone, Copy, PartialEq)]
 pub enum Lifetimes {
     Unknown,
-    /// No execution carries a value into the block that dominates all accesses to its variable.
-    Nested,
+    /// For variables from this one on, no execution carries a value into the block that dominates all their accesses.
+    NestedFrom(usize),
 }
 
 /// The steps that each access pays for.
@@ -34,7 +34,7 @@ pub fn variables_to_values(b: &mut Builder, lifetimes: Lifetimes) {
     let (mut added, mut stays) = (vec![Vec::new(); b.f.blocks.len()], vec![false; usages.len()]);
     let mut visited = vec![usize::MAX; b.f.blocks.len()];
     for (variable, usage) in usages.iter().enumerate().filter(|(_, usage)| usage.is_read) {
-        let scope = usage.top.filter(|top| top.1 || lifetimes == Lifetimes::Nested).map(|top| top.0);
+        let scope = usage.top.filter(|top| top.1 || matches!(lifetimes, Lifetimes::NestedFrom(first) if variable >= first)).map(|top| top.0);
         let own = STEPS_PER_ACCESS * usage.accesses;
         let (mut joins, mut queue, mut steps) = (Vec::new(), usage.writers.clone(), 0);
         while let Some(block) = queue.pop().filter(|_| steps <= own + spare) {

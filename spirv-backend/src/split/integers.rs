@@ -5,7 +5,7 @@ use spirv::Op as S;
 use super::limbs;
 use super::parts::{Part, Split, is_legal, parts_of, repack};
 use crate::diagnostic::{Fallible, fault};
-use crate::ir::{Builder, Op, Type, Value, mask};
+use crate::ir::{Builder, Op, Type, Value};
 
 /// What an operation in a wider register needs.
 #[derive(Clone, Copy)]
@@ -65,14 +65,14 @@ pub fn operation(b: &mut Builder, op: Op, ty: Type, xs: &[Split]) -> Fallible<Ve
             let needs = needs(opcode).unwrap_or(Needs { signed: 0, overflows: true });
             for (index, (operand, x)) in operands.iter_mut().zip(xs).enumerate() {
                 *operand = if x.ty.is_bool() { b.zext(*operand, Type::I32) } else { *operand };
-                *operand = if index < needs.signed { sign_extend(b, *operand, x.ty.bits()) } else { *operand };
+                *operand = if index < needs.signed { b.sign_extend(*operand, x.ty.bits()) } else { *operand };
             }
             if ty.is_bool() && !compares(op) {
                 let number = b.push(op, ty.of(Type::I32), &operands);
                 b.zext(number, ty)
             } else {
                 let result = b.push(op, results[0].ty, &operands);
-                if needs.overflows { truncate(b, result, ty.bits()) } else { result }
+                if needs.overflows { b.truncate(result, ty.bits()) } else { result }
             }
         }
         Op::Spirv(opcode) if ignores_width(opcode) => b.push(op, results[0].ty, &operands),
@@ -82,27 +82,14 @@ pub fn operation(b: &mut Builder, op: Op, ty: Type, xs: &[Split]) -> Fallible<Ve
     Ok(vec![result])
 }
 
-/// Clears the bits of a register above `width`.
-pub fn truncate(b: &mut Builder, x: Value, width: u32) -> Value {
-    let kept = b.int(b.ty(x), mask(width));
-    if width < b.ty(x).bits() { b.and(x, kept) } else { x }
-}
-
-/// Copies bit `width - 1` of a register to those above it.
-pub fn sign_extend(b: &mut Builder, x: Value, width: u32) -> Value {
-    let spare = b.ty(x).bits().saturating_sub(width);
-    let raised = b.shl(x, spare);
-    b.ashr(raised, spare)
-}
-
 /// Extends or truncates an integer.
 pub fn resize(b: &mut Builder, x: &Split, ty: Type, signed: bool) -> Fallible<Vec<Value>> {
     let (mut from, to, grows) = (parts_of(b.cx, x.ty)?, parts_of(b.cx, ty)?, ty.bits() > x.ty.bits());
     let mut values = x.parts.clone();
     if let (&[only], [part]) = (&values[..], &to[..]) {
-        let extended = if signed && grows { sign_extend(b, only, x.ty.bits()) } else { only };
+        let extended = if signed && grows { b.sign_extend(only, x.ty.bits()) } else { only };
         let moved = if signed && grows { b.sext(extended, part.ty) } else { b.zext(extended, part.ty) };
-        return Ok(vec![if signed || !grows { truncate(b, moved, ty.bits()) } else { moved }]);
+        return Ok(vec![if signed || !grows { b.truncate(moved, ty.bits()) } else { moved }]);
     } else if signed && grows {
         let words = |bits: u32| (0..bits).step_by(32).map(|start| Part { ty: Type::I32, start, width: 32 });
         values = repack(b, &values, &from, &words(x.ty.bits()).collect::<Vec<_>>());

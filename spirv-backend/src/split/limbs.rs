@@ -3,7 +3,6 @@
 use spirv::{Op as S, OpenclStd100Op};
 
 use super::composites::select;
-use super::integers::{sign_extend, truncate};
 use super::parts::Split;
 use crate::ir::{Builder, Op, Type, Value};
 
@@ -33,14 +32,14 @@ pub fn operation(b: &mut Builder, opcode: S, ty: Type, xs: &[Split]) -> Option<V
         _ => return compare(b, opcode, x, y, operand.bits()).map(|holds| vec![holds]),
     };
     let last = words.len() - 1;
-    words[last] = truncate(b, words[last], ty.bits() - 32 * last as u32);
+    words[last] = b.truncate(words[last], ty.bits() - 32 * last as u32);
     Some(words)
 }
 
 /// The number in `count` whole words, with its sign copied upwards.
 pub fn with_sign(b: &mut Builder, x: &[Value], width: u32, count: usize) -> Vec<Value> {
     let (mut words, last) = (x.to_vec(), x.len() - 1);
-    words[last] = sign_extend(b, x[last], width - 32 * last as u32);
+    words[last] = b.sign_extend(x[last], width - 32 * last as u32);
     let sign = b.ashr(words[last], 31);
     words.resize(count, sign);
     words

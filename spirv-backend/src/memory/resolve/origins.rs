@@ -1,0 +1,129 @@
+//! Finds the roots that each base may name, by following bases through selects and block parameters.
+
+use spirv::Op as S;
+
+use super::base_operands;
+use crate::diagnostic::{Fallible, fault};
+use crate::ir::{BlockId, Builder, Op, RootId, Type, Value};
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Origin {
+    Root(RootId),
+    /// A base that has been through memory or arithmetic, and so may name any root whose base has.
+    Unknown,
+    /// The pointer to a texel, which has a coordinate besides.
+    Texel,
+}
+
+pub struct Origins {
+    /// Sorted, for each value that merges or wraps bases.
+    of_value: Vec<Vec<Origin>>,
+    escaped: Vec<RootId>,
+}
+
+/// Whether a value passes on the bases that flow into it.
+fn carries(b: &Builder, value: Value) -> bool {
+    matches!(b.f.op(value), Some(Op::Parameter | Op::Spirv(S::Select) | Op::Element | Op::Texel)) && b.ty(value) == Type::I32
+}
+
+impl Origins {
+    pub fn find(b: &Builder, order: &[BlockId]) -> Fallible<Self> {
+        let (mut flows, mut other_uses) = (Vec::new(), Vec::new());
+        for &block in order {
+            for &value in &b.f[block].insts {
+                let (op, operands) = (b.f[value].op, b.f.operands(value));
+                match op {
+                    Op::Spirv(S::Select) if carries(b, value) => flows.extend([(operands[1], value), (operands[2], value)]),
+                    Op::Element | Op::Texel => flows.push((operands[0], value)),
+                    _ => other_uses.extend(operands[base_operands(op)..].iter().map(|&operand| (operand, value))),
+                }
+            }
+            for edge in &b.f[block].exit.edges {
+                let passed = edge.arguments.iter().copied().zip(b.f[edge.target].parameters.iter().copied());
+                flows.extend(passed.filter(|&(_, parameter)| carries(b, parameter)));
+            }
+        }
+        let mut origins = Self { of_value: vec![Vec::new(); b.f.len()], escaped: Vec::new() };
+        origins.propagate(b, flows);
+        origins.find_escapes(b, &other_uses, order)?;
+        Ok(origins)
+    }
+
+    fn propagate(&mut self, b: &Builder, mut flows: Vec<(Value, Value)>) {
+        flows.sort_unstable();
+        let mut news: Vec<_> = b.f[BlockId::ENTRY].parameters.iter().map(|&parameter| (Origin::Unknown, parameter)).collect();
+        for &(from, to) in &flows {
+            news.extend((b.f[to].op == Op::Texel).then_some((Origin::Texel, to)));
+            news.extend(self.of(b, from).into_iter().map(|origin| (origin, to)));
+        }
+        while let Some((origin, value)) = news.pop() {
+            if let Err(place) = self.of_value[value.index()].binary_search(&origin) {
+                self.of_value[value.index()].insert(place, origin);
+                let onward = flows[flows.partition_point(|flow| flow.0 < value)..].iter().take_while(|flow| flow.0 == value);
+                news.extend(onward.map(|flow| (origin, flow.1)));
+            }
+        }
+    }
+
+    fn find_escapes(&mut self, b: &Builder, uses: &[(Value, Value)], order: &[BlockId]) -> Fallible {
+        let mut escaping = Vec::new();
+        for &(operand, user) in uses.iter().filter(|&&(operand, _)| operand.is_constant() || carries(b, operand)) {
+            let compares = b.f[user].ty.is_bool();
+            for origin in self.of(b, operand) {
+                match origin {
+                    Origin::Root(root) if !compares => escaping.push(root),
+                    Origin::Texel => {
+                        let fault = fault!("the pointer to a texel cannot be compared, cast or kept in memory");
+                        return Err(fault.help("keep the image's handle and the coordinate instead").at(b.f[user].at));
+                    }
+                    _ => {}
+                }
+            }
+        }
+        // Whatever the code mentions may have addresses in its initialiser.
+        let mut mentioned = b.f.mentions(order, |value| b.cx.constants.root(value));
+        let mut seen = vec![false; b.cx.roots.len()];
+        while let Some(root) = mentioned.pop() {
+            if !std::mem::replace(&mut seen[root.index()], true) {
+                escaping.extend(b.cx.roots_within(root));
+                mentioned.extend(b.cx.roots_within(root));
+            }
+        }
+        escaping.sort_unstable();
+        escaping.dedup();
+        self.escaped = escaping;
+        Ok(())
+    }
+
+    fn of(&self, b: &Builder, value: Value) -> Vec<Origin> {
+        match b.cx.constants.root(value) {
+            _ if carries(b, value) => self.of_value[value.index()].clone(),
+            Some(root) => vec![Origin::Root(root)],
+            None if value.is_constant() => Vec::new(),
+            None => vec![Origin::Unknown],
+        }
+    }
+
+    pub fn may_be_texel(&self, value: Value) -> bool {
+        !value.is_constant() && self.of_value.get(value.index()).is_some_and(|own| own.last() == Some(&Origin::Texel))
+    }
+
+    /// The roots that a base may name. A null or undefined one names none.
+    pub fn roots(&self, b: &Builder, base: Value) -> Fallible<Vec<RootId>> {
+        let (origins, mut roots) = (self.of(b, base), Vec::new());
+        for origin in &origins {
+            match origin {
+                Origin::Root(root) => roots.push(*root),
+                Origin::Unknown => roots.extend(&self.escaped),
+                Origin::Texel => {}
+            }
+        }
+        if roots.is_empty() && origins.contains(&Origin::Unknown) {
+            let fault = fault!("this pointer or handle comes from no variable or resource of the shader");
+            return Err(fault.help("device addresses are not supported: bind the buffer as a resource"));
+        }
+        roots.sort_unstable();
+        roots.dedup();
+        Ok(roots)
+    }
+}
