@@ -174,7 +174,13 @@ fn has_texels(image: &ImageType) -> bool {
 impl Builder<'_> {
     /// The instruction that reads four channels, with its operands. `level` is the sample of a multisampled image, and
     /// is ignored where there are neither.
-    pub(crate) fn texel_read(&mut self, handle: Value, image: &ImageType, coordinate: Value, level: Value) -> (S, Vec<Value>) {
+    pub(crate) fn texel_read(
+        &mut self,
+        handle: Value,
+        image: &ImageType,
+        coordinate: Value,
+        level: Value,
+    ) -> (S, Vec<Value>) {
         let mut operands = vec![handle, self.undef(Type::I32), coordinate];
         if image.multisampled || !image.is_storage() && image.dim != Dim::DimBuffer {
             let mask = if image.multisampled { ImageOperands::SAMPLE } else { ImageOperands::LOD };

@@ -3,7 +3,7 @@
 use spirv::{ExecutionMode, StorageClass};
 
 use super::constants::Constants;
-use super::{Compound, Function, Root, RootId, RootKind, SymbolId, Type, Types};
+use super::{Cfg, Compound, Function, Root, RootId, RootKind, SymbolId, Type, Types};
 use crate::diagnostic::{Fallible, Fault, Position, fault};
 use crate::limits::MAX_OBJECT_BYTES;
 use crate::reflection::{SpecConstant, Stage};
@@ -48,6 +48,11 @@ pub struct EntryPoint {
 impl Unit {
     pub fn entry_point(&self) -> Option<&EntryPoint> {
         if let Role::Entry(entry) = &self.role { Some(entry) } else { None }
+    }
+
+    /// The roots that a shader's function uses, once memory is lowered.
+    pub fn variables(&self, cx: &Context) -> Vec<RootId> {
+        self.function.mentions(&Cfg::of(&self.function).order, |value| cx.constants.variable(value))
     }
 }
 

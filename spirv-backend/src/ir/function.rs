@@ -173,7 +173,16 @@ impl Function {
         let start = self.operands.len() as u32;
         self.operands.extend_from_slice(operands);
         let operands = (start, self.operands.len() as u32);
-        self.insts.push(Inst { op, ty, at, exact: false, non_uniform: false, immutable: false, operands, replacement: None });
+        self.insts.push(Inst {
+            op,
+            ty,
+            at,
+            exact: false,
+            non_uniform: false,
+            immutable: false,
+            operands,
+            replacement: None,
+        });
         Value(self.insts.len() as u32 - 1)
     }
 

@@ -135,6 +135,11 @@ impl Root {
         matches!(self.class, StorageClass::StorageBuffer | StorageClass::Workgroup)
     }
 
+    /// Whether the host supplies it.
+    pub fn is_bound(&self) -> bool {
+        self.binding().is_some() || self.class == StorageClass::PushConstant
+    }
+
     pub fn is_stage_variable(&self) -> bool {
         matches!(self.class, StorageClass::Input | StorageClass::Output)
     }

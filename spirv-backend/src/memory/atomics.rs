@@ -55,7 +55,14 @@ impl Cell {
     }
 
     /// An access to the bytes of a word that start at bit `shift`.
-    pub fn perform_on_field(self, b: &mut Builder, access: Access, ty: Type, values: &[Value], shift: Value) -> Fallible<Value> {
+    pub fn perform_on_field(
+        self,
+        b: &mut Builder,
+        access: Access,
+        ty: Type,
+        values: &[Value],
+        shift: Value,
+    ) -> Fallible<Value> {
         let width = 8 * u32::from(access.bytes);
         let field = |b: &mut Builder, word| {
             let lowered = b.lshr(word, shift);
@@ -99,7 +106,8 @@ impl Cell {
             StorageClass::Workgroup => (Scope::Workgroup, M::WORKGROUP_MEMORY | M::UNIFORM_MEMORY | M::IMAGE_MEMORY),
             _ => (Scope::Device, M::WORKGROUP_MEMORY | M::UNIFORM_MEMORY | M::IMAGE_MEMORY),
         };
-        let semantics = |action| access.ordering.unwrap_or(Ordering::Relaxed).semantics(Some(action), memory, kernel).bits();
+        let semantics =
+            |action| access.ordering.unwrap_or(Ordering::Relaxed).semantics(Some(action), memory, kernel).bits();
         let mut operands = vec![self.pointer, b.word(scope as u32), b.word(semantics(access.action))];
         if opcode == S::AtomicCompareExchange {
             operands.push(b.word(semantics(Action::Load)));

@@ -48,7 +48,8 @@ pub fn bind(cx: &mut Context, units: &mut [Unit]) -> Fallible {
     let numbers = assign_numbers(requests.iter().map(|(_, request)| request))?;
     let (mut roots, mut bound) = (FxHashMap::default(), FxHashMap::default());
     for (site, request) in &requests {
-        let root = add_resource(cx, &mut roots, request, numbers[&request.slot]).map_err(|fault| fault.at(request.at))?;
+        let root =
+            add_resource(cx, &mut roots, request, numbers[&request.slot]).map_err(|fault| fault.at(request.at))?;
         bound.insert(*site, (root, request.index));
     }
     for (number, unit) in units.iter_mut().enumerate().filter(|_| !requests.is_empty()) {
@@ -56,7 +57,11 @@ pub fn bind(cx: &mut Context, units: &mut [Unit]) -> Fallible {
             Op::Handle(..) => {
                 let (root, index) = bound[&(number, value)];
                 let operands = [b.base(root), b.f.resolve(index)];
-                Ok(Rewrite::Replace(if b.cx[root].is_arrayed() { b.push(Op::Element, Type::I32, &operands) } else { operands[0] }))
+                Ok(Rewrite::Replace(if b.cx[root].is_arrayed() {
+                    b.push(Op::Element, Type::I32, &operands)
+                } else {
+                    operands[0]
+                }))
             }
             Op::NameBuffer(buffer) => name_buffer(b, buffer, b.f.operands(value)[0]).map(|()| Rewrite::Remove),
             _ => Ok(Rewrite::Keep),
@@ -87,11 +92,18 @@ fn request(b: &Builder, handle: Value) -> Fallible<Request> {
             Ok(Request { slot, ty, count, index: operands[3], name: text_at(b, operands[4]), at })
         }
         (HandleSource::Heap, _) => {
-            let name = if slot == Slot::Heap(Heap::Samplers) { "SamplerDescriptorHeap" } else { "ResourceDescriptorHeap" };
+            let name =
+                if slot == Slot::Heap(Heap::Samplers) { "SamplerDescriptorHeap" } else { "ResourceDescriptorHeap" };
             Ok(Request { slot, ty, count: None, index: operands[0], name: name.into(), at })
         }
         (_, Some(Op::Handle(HandleSource::Explicit | HandleSource::Implicit | HandleSource::Heap, _))) => {
-            request(b, operands[0]).map(|buffer| Request { slot, ty, name: format!("{}.counter", buffer.name), at, ..buffer })
+            request(b, operands[0]).map(|buffer| Request {
+                slot,
+                ty,
+                name: format!("{}.counter", buffer.name),
+                at,
+                ..buffer
+            })
         }
         _ => Err(fault!("a counter must be created from one buffer's handle, where that is created")),
     }
@@ -100,14 +112,17 @@ fn request(b: &Builder, handle: Value) -> Fallible<Request> {
 /// The string that a global starts with.
 fn text_at(b: &Builder, base: Value) -> String {
     let pieces = b.cx.constants.root(base).and_then(|root| b.cx[root].initial.as_deref()).unwrap_or_default();
-    let bytes = (0..).zip(pieces).map_while(|(at, piece)| b.number(piece.value).filter(|&byte| byte != 0 && piece.offset == at));
+    let bytes = (0..)
+        .zip(pieces)
+        .map_while(|(at, piece)| b.number(piece.value).filter(|&byte| byte != 0 && piece.offset == at));
     String::from_utf8_lossy(&bytes.map(|byte| byte as u8).take(MAX_NAME_BYTES).collect::<Vec<_>>()).into_owned()
 }
 
 /// The set and the binding of each slot.
 fn assign_numbers<'a>(requests: impl Iterator<Item = &'a Request>) -> Fallible<BTreeMap<Slot, (u32, u32)>> {
     let slots: BTreeMap<_, _> = requests.map(|request| (request.slot, request.at)).collect();
-    let (mut numbers, mut taken, mut lowest_free, mut last_order) = (BTreeMap::new(), BTreeSet::new(), BTreeMap::new(), None);
+    let (mut numbers, mut taken, mut lowest_free, mut last_order) =
+        (BTreeMap::new(), BTreeSet::new(), BTreeMap::new(), None);
     for (slot, at) in slots {
         let mut free_in = |set: u32| {
             let binding = lowest_free.entry(set).or_insert(0);
@@ -136,7 +151,9 @@ fn class_of(cx: &Context, ty: Type) -> Fallible<StorageClass> {
     };
     match cx.types.buffer(ty) {
         Some((_, class, _)) => Ok(class),
-        None if cx.types.image(ty).is_some_and(is_supported) || matches!(cx.types.target(ty), Some(("Sampler", ..))) => {
+        None if cx.types.image(ty).is_some_and(is_supported)
+            || matches!(cx.types.target(ty), Some(("Sampler", ..))) =>
+        {
             Ok(StorageClass::UniformConstant)
         }
         None => Err(fault!("`{}` is no resource that Vulkan can bind", cx.types.show(ty))),
@@ -144,7 +161,12 @@ fn class_of(cx: &Context, ty: Type) -> Fallible<StorageClass> {
 }
 
 /// Handles of one type on one binding share a root. Those of other types are other views of the same descriptor.
-fn add_resource(cx: &mut Context, roots: &mut FxHashMap<(u32, u32), Vec<RootId>>, request: &Request, (set, binding): (u32, u32)) -> Fallible<RootId> {
+fn add_resource(
+    cx: &mut Context,
+    roots: &mut FxHashMap<(u32, u32), Vec<RootId>>,
+    request: &Request,
+    (set, binding): (u32, u32),
+) -> Fallible<RootId> {
     let views = roots.entry((set, binding)).or_default();
     if let Some(&root) = views.iter().find(|&&root| cx[root].ty == request.ty) {
         if let RootKind::Descriptor(Some(known)) = &mut cx[root].kind {
@@ -152,9 +174,11 @@ fn add_resource(cx: &mut Context, roots: &mut FxHashMap<(u32, u32), Vec<RootId>>
         }
         return Ok(root);
     }
-    let binding = Binding { set, binding, implicit: !matches!(request.slot, Slot::Explicit { .. }), count: request.count };
+    let binding =
+        Binding { set, binding, implicit: !matches!(request.slot, Slot::Explicit { .. }), count: request.count };
     let root = cx.add_root(RootKind::Descriptor(Some(binding)), class_of(cx, request.ty)?, request.ty, request.at)?;
-    (cx[root].name, cx[root].read_only) = (request.name.clone(), cx.types.buffer(request.ty).is_some_and(|buffer| !buffer.2));
+    (cx[root].name, cx[root].read_only) =
+        (request.name.clone(), cx.types.buffer(request.ty).is_some_and(|buffer| !buffer.2));
     views.push(root);
     if let [first, _, ..] = views[..] {
         for view in [first, root] {
@@ -168,7 +192,8 @@ fn add_resource(cx: &mut Context, roots: &mut FxHashMap<(u32, u32), Vec<RootId>>
 
 /// Moves the members of a constant buffer to the root of its handle.
 fn name_buffer(b: &mut Builder, buffer: RootId, handle: Value) -> Fallible {
-    let bound = b.cx.constants.root(handle).ok_or_else(|| fault!("a constant buffer's global needs one plain binding"))?;
+    let bound =
+        b.cx.constants.root(handle).ok_or_else(|| fault!("a constant buffer's global needs one plain binding"))?;
     b.cx[bound].data = b.cx[buffer].data.clone();
     for root in &mut b.cx.roots {
         if let RootKind::Member { of, .. } = &mut root.kind

@@ -28,7 +28,9 @@ fn prune(cx: &Context, root: &Root, data: &DataType, may_be_open: bool) -> Optio
     let is_private = matches!(root.class, StorageClass::Function | StorageClass::Private);
     match *data {
         DataType::Scalar(scalar) | DataType::Vector(scalar, _)
-            if scalar == Scalar::Int(8) || scalar == Scalar::Int(16) && is_private || scalar == Scalar::Int(64) && !cx.native_i64 =>
+            if scalar == Scalar::Int(8)
+                || scalar == Scalar::Int(16) && is_private
+                || scalar == Scalar::Int(64) && !cx.native_i64 =>
         {
             None
         }
@@ -50,7 +52,11 @@ fn prune(cx: &Context, root: &Root, data: &DataType, may_be_open: bool) -> Optio
                 Some(Member { name: member.name.clone(), offset: member.offset, data })
             };
             let members: Vec<_> = members.iter().enumerate().filter_map(member).collect();
-            (1..=MAX_ALTERNATIVES).contains(&members.len()).then(|| DataType::Struct { name: name.clone(), size, members })
+            (1..=MAX_ALTERNATIVES).contains(&members.len()).then(|| DataType::Struct {
+                name: name.clone(),
+                size,
+                members,
+            })
         }
     }
 }
@@ -70,7 +76,9 @@ impl Rules {
             DataType::Vector(scalar, lanes) if self != Self::Scalar => scalar.size() * lanes.next_power_of_two(),
             DataType::Scalar(scalar) | DataType::Vector(scalar, _) => scalar.size(),
             DataType::Array { element, .. } => aggregate(self.align(element)),
-            DataType::Struct { members, .. } => aggregate(members.iter().map(|member| self.align(&member.data)).max().unwrap_or(1)),
+            DataType::Struct { members, .. } => {
+                aggregate(members.iter().map(|member| self.align(&member.data)).max().unwrap_or(1))
+            }
         }
     }
 
@@ -79,7 +87,8 @@ impl Rules {
         match data {
             DataType::Scalar(scalar) => start.is_multiple_of(scalar.size()),
             DataType::Vector(scalar, _) => {
-                let straddles = if data.size() <= 16 { start % 16 + data.size() > 16 } else { !start.is_multiple_of(16) };
+                let straddles =
+                    if data.size() <= 16 { start % 16 + data.size() > 16 } else { !start.is_multiple_of(16) };
                 start.is_multiple_of(scalar.size()) && (self == Self::Scalar || !straddles)
             }
             DataType::Array { element, count, stride } => {

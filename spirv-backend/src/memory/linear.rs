@@ -62,7 +62,10 @@ impl Offsets {
         if linear.step() % i64::from(align) == 0 {
             return linear;
         }
-        Linear { terms: vec![Term { value: Some(offset), stride: 1, step: align.into(), most: None }], ..Linear::default() }
+        Linear {
+            terms: vec![Term { value: Some(offset), stride: 1, step: align.into(), most: None }],
+            ..Linear::default()
+        }
     }
 
     /// A modulus and a remainder that hold on every way to a merged offset.
@@ -77,7 +80,9 @@ impl Offsets {
                     &operands[..1]
                 }
                 Some((Op::Spirv(S::Select), operands)) => &operands[1..],
-                Some((Op::Parameter, _)) if self.incoming.get(value.index()).is_some_and(|own| !own.is_empty()) => &self.incoming[value.index()],
+                Some((Op::Parameter, _)) if self.incoming.get(value.index()).is_some_and(|own| !own.is_empty()) => {
+                    &self.incoming[value.index()]
+                }
                 None if b.cx.constants.is_undef(value) => &[],
                 _ => {
                     let number = b.signed_number(value);
@@ -143,7 +148,11 @@ impl Linear {
     /// The quotient, if every stride is a multiple of the divisor.
     pub fn divided(&self, divisor: i64) -> Option<Self> {
         let term = |term: &Term| (term.stride % divisor == 0).then(|| Term { stride: term.stride / divisor, ..*term });
-        Some(Self { constant: self.constant.div_euclid(divisor), terms: self.terms.iter().map(term).collect::<Option<_>>()?, phase: 0 })
+        Some(Self {
+            constant: self.constant.div_euclid(divisor),
+            terms: self.terms.iter().map(term).collect::<Option<_>>()?,
+            phase: 0,
+        })
     }
 
     pub fn build(&self, b: &mut Builder, left_over: Option<Value>) -> Value {

@@ -65,7 +65,9 @@ fn may_be_marked(b: &Builder, index: Value) -> bool {
         match b.f.op(value) {
             None => {}
             Some(Op::NonUniform | Op::Parameter | Op::Read(_)) => return true,
-            _ if seen.len() > MAX_SEARCHED || b.cx.types.pointer_class(b.ty(value)).is_some_and(is_private) => return true,
+            _ if seen.len() > MAX_SEARCHED || b.cx.types.pointer_class(b.ty(value)).is_some_and(is_private) => {
+                return true;
+            }
             _ => stack.extend(b.f.operands(value).iter().filter(|&&operand| seen.insert(operand))),
         }
     }
@@ -93,7 +95,8 @@ impl Place {
         }
         let loaded = b.spirv(S::Load, ty, &[pointer]);
         let root = &b.cx[self.root];
-        b.f[loaded].immutable = root.data.is_none() || !root.is_shared() && root.representation.as_ref().is_some_and(|own| !own.written);
+        b.f[loaded].immutable =
+            root.data.is_none() || !root.is_shared() && root.representation.as_ref().is_some_and(|own| !own.written);
         loaded
     }
 
@@ -103,7 +106,14 @@ impl Place {
     }
 }
 
-fn memory_access(b: &mut Builder, offsets: &Offsets, place: Place, access: Access, ty: Type, operands: &[Value]) -> Fallible<Value> {
+fn memory_access(
+    b: &mut Builder,
+    offsets: &Offsets,
+    place: Place,
+    access: Access,
+    ty: Type,
+    operands: &[Value],
+) -> Fallible<Value> {
     let (root, member) = storage_of(b.cx, place.root);
     let (place, values) = (Place { root, ..place }, &operands[2..]);
     let typed = b.cx[root].representation.as_ref().filter(|own| !own.words).and_then(|own| own.data.as_ref());
@@ -111,14 +121,17 @@ fn memory_access(b: &mut Builder, offsets: &Offsets, place: Place, access: Acces
     let Some(data) = typed else {
         return words::access(b, place, access, ty, &offset.moved(member.unwrap_or(0).into()), values);
     };
-    let routes = typed_routes(data, member, access, ty, &offset).ok_or_else(|| fault!("this access no longer fits its variable"))?;
+    let routes = typed_routes(data, member, access, ty, &offset)
+        .ok_or_else(|| fault!("this access no longer fits its variable"))?;
     let (width, each) = (8 * u32::from(access.bytes), if routes.len() == 1 { ty } else { ty.element() });
     let mut results = Vec::new();
     for (lane, (path, leaf)) in (0..).zip(&routes) {
         let indices = path.build(b);
         let pointer = place.pointer(b, &indices, *leaf);
         results.push(match access.action {
-            _ if access.ordering.is_some() => Cell { pointer, ty: *leaf, class: b.cx[root].class }.perform(b, access, ty, values)?,
+            _ if access.ordering.is_some() => {
+                Cell { pointer, ty: *leaf, class: b.cx[root].class }.perform(b, access, ty, values)?
+            }
             Action::Store => {
                 let value = if routes.len() == 1 { values[0] } else { b.extract(values[0], lane) };
                 let value = b.reinterpret(value, width, *leaf);

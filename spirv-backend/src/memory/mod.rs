@@ -21,12 +21,12 @@ use spirv::Op as S;
 
 use crate::Options;
 use crate::diagnostic::Fallible;
-use crate::ir::{Builder, Context, Op, Rewrite, Unit};
+use crate::ir::{Builder, Context, Module, Op, Rewrite, Unit};
 
 /// A base that is a run-time value has the number of its root in these low bits, and a descriptor's index above them.
 pub const TAG_BITS: u32 = 12;
 
-pub fn lower(cx: &mut Context, units: &mut [Unit], options: &Options) -> Fallible {
+pub fn lower(module: &Module, cx: &mut Context, units: &mut [Unit], options: &Options) -> Fallible {
     let each = |cx: &mut Context, units: &mut [Unit], pass: fn(&mut Builder) -> Fallible| {
         units.iter_mut().try_for_each(|unit| pass(&mut Builder::new(cx, &mut unit.function)))
     };
@@ -34,6 +34,7 @@ pub fn lower(cx: &mut Context, units: &mut [Unit], options: &Options) -> Fallibl
         each(cx, units, kernel::lower)?;
     } else {
         bind::bind(cx, units)?;
+        crate::reflect::name_members(module, cx);
         each(cx, units, resolve::resolve)?;
         shape::choose_representations(cx, units, options)?;
         each(cx, units, lower::lower)?;

@@ -15,7 +15,11 @@ const UNBOUNDED: i64 = 1 << 40;
 enum Step {
     Index(Linear),
     /// The index is a quotient. What is left over goes on to the next step, counted in `unit`s.
-    Divide { offset: Linear, stride: u32, unit: u32 },
+    Divide {
+        offset: Linear,
+        stride: u32,
+        unit: u32,
+    },
 }
 
 #[derive(Clone, Default)]
@@ -101,7 +105,11 @@ impl Path {
             Step::Index(index) => index.build(b, left_over),
             &Step::Divide { ref offset, stride, unit } => {
                 let offset = offset.build(b, left_over);
-                let remainder = if stride.is_power_of_two() { b.and(offset, stride - 1) } else { b.binary(S::UMod, offset, stride) };
+                let remainder = if stride.is_power_of_two() {
+                    b.and(offset, stride - 1)
+                } else {
+                    b.binary(S::UMod, offset, stride)
+                };
                 left_over = Some(divide(b, remainder, unit));
                 divide(b, offset, stride)
             }

@@ -10,7 +10,8 @@ use super::{path, shadow};
 use crate::Options;
 use crate::diagnostic::{Fallible, fault};
 use crate::ir::{
-    Access, Bits, Builder, Cfg, Context, Function, Op, Ordering, Piece, Representation, RootId, RootKind, Type, Unit, Value,
+    Access, Bits, Builder, Cfg, Context, Function, Op, Ordering, Piece, Representation, RootId, RootKind, Type, Unit,
+    Value,
 };
 use crate::limits::MAX_ELEMENTS;
 use crate::options::SCALAR_BLOCK_LAYOUT;
@@ -19,7 +20,8 @@ use crate::reflection::{DataType, Scalar};
 pub fn choose_representations(cx: &mut Context, units: &mut [Unit], options: &Options) -> Fallible {
     let mut communicates = survey(cx, units, options)?;
     let ids = |cx: &Context| (0..cx.roots.len() as u32).map(RootId);
-    let misfits = |&root: &RootId| cx[root].is_stage_variable() && cx[root].representation.as_ref().is_some_and(|own| own.words);
+    let misfits =
+        |&root: &RootId| cx[root].is_stage_variable() && cx[root].representation.as_ref().is_some_and(|own| own.words);
     let shadowed: Vec<_> = ids(cx).filter(misfits).collect();
     if !shadowed.is_empty() {
         units.iter_mut().try_for_each(|unit| shadow::shadow(&mut Builder::new(cx, &mut unit.function), &shadowed))?;
@@ -40,10 +42,17 @@ pub fn trusted_alignment(access: Access, typed: bool) -> u32 {
 }
 
 /// The routes of an access through a typed root.
-pub fn typed_routes(data: &DataType, member: Option<u32>, access: Access, ty: Type, offset: &Linear) -> Option<Vec<path::Route>> {
+pub fn typed_routes(
+    data: &DataType,
+    member: Option<u32>,
+    access: Access,
+    ty: Type,
+    offset: &Linear,
+) -> Option<Vec<path::Route>> {
     // Vulkan's atomics on anything else are optional features.
     let is_atomic_type = |route: &path::Route| matches!(route.1, Type::I32 | Type::I64);
-    path::routes(data, member, offset, access.bytes.into(), ty.count()).filter(|routes| access.ordering.is_none() || routes.iter().all(is_atomic_type))
+    path::routes(data, member, offset, access.bytes.into(), ty.count())
+        .filter(|routes| access.ordering.is_none() || routes.iter().all(is_atomic_type))
 }
 
 /// Tries each access on its root. Returns whether invocations order their accesses to buffers and images.
@@ -57,7 +66,8 @@ fn survey(cx: &mut Context, units: &mut [Unit], options: &Options) -> Fallible<b
             match op {
                 Op::Spirv(S::ControlBarrier | S::MemoryBarrier) | Op::Raw(S::ControlBarrier | S::MemoryBarrier) => {
                     let device = (MemorySemantics::UNIFORM_MEMORY | MemorySemantics::IMAGE_MEMORY).bits();
-                    communicates |= operands.last().and_then(|&bits| b.number(bits)).is_none_or(|bits| bits as u32 & device != 0);
+                    communicates |=
+                        operands.last().and_then(|&bits| b.number(bits)).is_none_or(|bits| bits as u32 & device != 0);
                 }
                 Op::Access(access) => {
                     communicates |= access.volatile || access.ordering.is_some_and(|order| order != Ordering::Relaxed);
@@ -80,13 +90,18 @@ fn representation<'a>(cx: &'a mut Context, root: RootId, options: &Options) -> F
     let (own, mut start) = (&cx[root], Representation::default());
     if own.representation.is_none() && own.data.is_some() {
         if own.kind == RootKind::Descriptor(None) {
-            return Err(fault!("this constant buffer is never bound").help("store its handle to the global that `!hlsl.cbs` lists"));
-        } else if own.is_stage_variable() && own.data.as_ref().is_some_and(|data| data.holds(Scalar::Int(8)) || data.size() == 0) {
-            return Err(fault!("`{}` cannot pass between stages", cx.types.show(own.ty)).help("use numbers of 16, 32 or 64 bits"));
+            return Err(fault!("this constant buffer is never bound")
+                .help("store its handle to the global that `!hlsl.cbs` lists"));
+        } else if own.is_stage_variable()
+            && own.data.as_ref().is_some_and(|data| data.holds(Scalar::Int(8)) || data.size() == 0)
+        {
+            return Err(fault!("`{}` cannot pass between stages", cx.types.show(own.ty))
+                .help("use numbers of 16, 32 or 64 bits"));
         }
         start.data = expressible(cx, own).filter(|_| !options.force_words || own.is_stage_variable());
         if let Some(data) = start.data.as_ref().filter(|_| own.is_laid_out()) {
-            start.scalar_layout = !if own.class == StorageClass::Uniform { Rules::Uniform } else { Rules::Storage }.allow(data, 0);
+            start.scalar_layout =
+                !if own.class == StorageClass::Uniform { Rules::Uniform } else { Rules::Storage }.allow(data, 0);
             start.words = start.scalar_layout && !(options.allows(SCALAR_BLOCK_LAYOUT) && Rules::Scalar.allow(data, 0));
         }
         start.words |= start.data.is_none();
@@ -138,13 +153,16 @@ fn settle(cx: &mut Context, root: RootId, communicates: bool) -> Fallible {
     if let (Some(pieces), Some(data)) = (cx[root].initial.clone(), &own.data) {
         own.initial = Some(encode(cx, &pieces, data)?);
     }
-    let is_storage = cx[root].class == StorageClass::StorageBuffer || cx.types.image(cx[root].ty).is_some_and(|image| image.is_storage());
+    let is_storage = cx[root].class == StorageClass::StorageBuffer
+        || cx.types.image(cx[root].ty).is_some_and(|image| image.is_storage());
     if is_storage && cx[root].read_only && !own.written {
         cx[root].decorate(Decoration::NonWritable, &[]);
     } else if is_storage && communicates {
         cx[root].decorate(Decoration::Coherent, &[]);
-    } else if cx[root].class == StorageClass::Workgroup && own.initial.as_ref().is_some_and(|pieces| !pieces.is_empty()) {
-        return Err(fault!("Vulkan can only initialise workgroup memory to zero").help("store the values, and then use a barrier"));
+    } else if cx[root].class == StorageClass::Workgroup && own.initial.as_ref().is_some_and(|pieces| !pieces.is_empty())
+    {
+        return Err(fault!("Vulkan can only initialise workgroup memory to zero")
+            .help("store the values, and then use a barrier"));
     }
     cx[root].representation = Some(own);
     Ok(())
@@ -153,7 +171,10 @@ fn settle(cx: &mut Context, root: RootId, communicates: bool) -> Fallible {
 /// The initialiser in the scalars of the representation.
 fn encode(cx: &mut Context, pieces: &[Piece], data: &DataType) -> Fallible<Vec<Piece>> {
     let end = pieces.last().map_or(0, |last| last.offset + last.bytes);
-    if end > 0 && data.any(&|part| matches!(part, DataType::Array { count: Some(count), .. } if u64::from(*count) > MAX_ELEMENTS)) {
+    if end > 0
+        && data
+            .any(&|part| matches!(part, DataType::Array { count: Some(count), .. } if u64::from(*count) > MAX_ELEMENTS))
+    {
         let fault = fault!("an initialised array has more elements than the limit of {MAX_ELEMENTS}");
         return Err(fault.help("move the table into a buffer"));
     }

@@ -20,7 +20,9 @@ struct Texel<'a> {
 
 pub fn access(b: &mut Builder, places: &Places, access: Access, ty: Type, operands: &[Value]) -> Fallible<Value> {
     let (place, offset) = (places.of(b, operands[0])?, operands[1]);
-    let (image, &[handle, coordinate]) = (image_type(b, place)?, b.f.operands(operands[0])) else { return Ok(b.undef(ty)) };
+    let (image, &[handle, coordinate]) = (image_type(b, place)?, b.f.operands(operands[0])) else {
+        return Ok(b.undef(ty));
+    };
     let width = image.channel.bits().next_multiple_of(8);
     let channel = if image.channel.is_int() { image.delivered_channel() } else { image.channel };
     let coordinate = b.resize(coordinate, Type::I32.times(image.texel_coordinates()));
@@ -28,7 +30,9 @@ pub fn access(b: &mut Builder, places: &Places, access: Access, ty: Type, operan
     let lane_width = 8 * u32::from(access.bytes);
     let start = b.number(offset).filter(|&start| start < 64).map(|start| 8 * start as u32);
     match (access.action, start) {
-        _ if access.ordering.is_some() => texel.cell(b, place, lane_width, start)?.perform(b, access, ty, &operands[2..]),
+        _ if access.ordering.is_some() => {
+            texel.cell(b, place, lane_width, start)?.perform(b, access, ty, &operands[2..])
+        }
         (Action::Load, Some(start)) => {
             let whole = texel.read(b)?;
             Ok(Bits::of(b, whole, width).read(b, start, lane_width, ty))
@@ -53,8 +57,13 @@ impl Texel<'_> {
     fn read(&self, b: &mut Builder) -> Fallible<Value> {
         let level = b.word(0);
         let (opcode, operands) = b.texel_read(self.handle, &self.image, self.coordinate, level);
-        let delivered = images::operation(b, self.places, opcode, self.image.delivered_channel().with_lanes(4), &operands)?;
-        Ok(if self.channel.is_float() { b.convert(S::FConvert, delivered, self.channel) } else { b.truncate(delivered, self.width) })
+        let delivered =
+            images::operation(b, self.places, opcode, self.image.delivered_channel().with_lanes(4), &operands)?;
+        Ok(if self.channel.is_float() {
+            b.convert(S::FConvert, delivered, self.channel)
+        } else {
+            b.truncate(delivered, self.width)
+        })
     }
 
     fn write(&self, b: &mut Builder, texel: Value) -> Fallible<Value> {
@@ -89,8 +98,14 @@ impl Texel<'_> {
 
     fn cell(&self, b: &mut Builder, place: Place, width: u32, start: Option<u32>) -> Fallible<Cell> {
         use ImageFormat::{R32i, R32ui, R64i, R64ui};
-        if !matches!(self.image.format, R32i | R32ui | R64i | R64ui) || width != self.channel.bits() || start != Some(0) || self.channel.is_float() {
-            return Err(fault!("an atomic operation on a texel needs a format of one integer channel, of 32 or 64 bits"));
+        if !matches!(self.image.format, R32i | R32ui | R64i | R64ui)
+            || width != self.channel.bits()
+            || start != Some(0)
+            || self.channel.is_float()
+        {
+            return Err(fault!(
+                "an atomic operation on a texel needs a format of one integer channel, of 32 or 64 bits"
+            ));
         }
         let (ty, handle) = (texel_type(b, &self.image, self.channel), b.cx[place.root].ty);
         let operands = [place.pointer(b, &[], handle), self.coordinate, b.word(0)];

@@ -24,17 +24,30 @@ struct Span {
     volatile: bool,
 }
 
-pub fn access(b: &mut Builder, place: Place, access: Access, ty: Type, offset: &Linear, values: &[Value]) -> Fallible<Value> {
+pub fn access(
+    b: &mut Builder,
+    place: Place,
+    access: Access,
+    ty: Type,
+    offset: &Linear,
+    values: &[Value],
+) -> Fallible<Value> {
     let (width, class) = (8 * u32::from(access.bytes), b.cx[place.root].class);
     if access.ordering.is_some() && width == 64 {
         return wide_atomic(b, place, access, ty, offset, values);
     }
     let span = Span::new(b, place, offset, u32::from(access.bytes) * ty.count(), access.volatile);
     match access.action {
-        _ if access.ordering.is_some() && span.indices.len() > 1 => Err(fault!("an atomic access must be aligned to its size")),
+        _ if access.ordering.is_some() && span.indices.len() > 1 => {
+            Err(fault!("an atomic access must be aligned to its size"))
+        }
         _ if access.ordering.is_some() => {
             let cell = Cell { pointer: span.pointer(b, 0), ty: Type::I32, class };
-            if width == 32 { cell.perform(b, access, ty, values) } else { cell.perform_on_field(b, access, ty, values, span.shift) }
+            if width == 32 {
+                cell.perform(b, access, ty, values)
+            } else {
+                cell.perform_on_field(b, access, ty, values, span.shift)
+            }
         }
         Action::Store => span.store(b, values[0], width),
         _ => span.load(b).map(|bits| bits.read(b, 0, width, ty)),
@@ -111,7 +124,8 @@ impl Span {
         words.push(b.word(0));
         let mut bits = Bits::default();
         for (start, pair) in (0..).step_by(32).zip(words.windows(2)) {
-            let (own, entering) = (b.lshr(pair[0], self.shift), b.shifted_out(S::ShiftRightLogical, pair[1], self.shift));
+            let (own, entering) =
+                (b.lshr(pair[0], self.shift), b.shifted_out(S::ShiftRightLogical, pair[1], self.shift));
             bits.put(start, 32, b.or(own, entering));
         }
         Ok(bits)
@@ -140,9 +154,17 @@ impl Span {
 }
 
 /// Goes through a second variable on the same binding, which is an array of 64-bit words.
-fn wide_atomic(b: &mut Builder, mut place: Place, access: Access, ty: Type, offset: &Linear, values: &[Value]) -> Fallible<Value> {
+fn wide_atomic(
+    b: &mut Builder,
+    mut place: Place,
+    access: Access,
+    ty: Type,
+    offset: &Linear,
+    values: &[Value],
+) -> Fallible<Value> {
     if b.cx[place.root].class != StorageClass::StorageBuffer {
-        let fault = fault!("a 64-bit atomic in workgroup memory needs a variable that is only accessed by its declared type");
+        let fault =
+            fault!("a 64-bit atomic in workgroup memory needs a variable that is only accessed by its declared type");
         return Err(fault.help("give the atomic an `i64` variable of its own"));
     }
     place.root = b.cx[place.root].wide_view.unwrap_or_else(|| {
@@ -153,5 +175,6 @@ fn wide_atomic(b: &mut Builder, mut place: Place, access: Access, ty: Type, offs
         *b.cx[place.root].wide_view.insert(id)
     });
     let indices = [b.word(0), word_index(b, offset, 8)];
-    Cell { pointer: place.pointer(b, &indices, Type::I64), ty: Type::I64, class: StorageClass::StorageBuffer }.perform(b, access, ty, values)
+    Cell { pointer: place.pointer(b, &indices, Type::I64), ty: Type::I64, class: StorageClass::StorageBuffer }
+        .perform(b, access, ty, values)
 }

@@ -21,7 +21,10 @@ type Address = [Value; 2];
 
 #[derive(Clone, Copy)]
 enum Origin {
-    Memory { from: Address, overlapping: bool },
+    Memory {
+        from: Address,
+        overlapping: bool,
+    },
     /// A byte, repeated to fill a word.
     Pattern(Value),
 }
@@ -29,7 +32,9 @@ enum Origin {
 /// Returns whether it expanded any.
 pub fn expand(b: &mut Builder, which: Which) -> Fallible<bool> {
     let is_due = |b: &Builder, value: Value| {
-        let is_known = |operand| which == Which::All || matches!(b.f.op(b.f.operands(value)[operand]), None | Some(Op::Handle(..)));
+        let is_known = |operand| {
+            which == Which::All || matches!(b.f.op(b.f.operands(value)[operand]), None | Some(Op::Handle(..)))
+        };
         match b.f[value].op {
             Op::Copy { .. } => is_known(0) && is_known(2),
             Op::Fill => is_known(0),
@@ -128,7 +133,8 @@ fn fetch(b: &mut Builder, origin: Origin, bytes: u32, ty: Type, step: &dyn Fn(&m
 fn unrolled(b: &mut Builder, target: Address, origin: Origin, length: u32) {
     let sides = if let Origin::Memory { from, .. } = origin { vec![target, from] } else { vec![target] };
     let pieces = pieces(b, &sides, length);
-    let fetch = |&(at, bytes, ty): &(u32, u32, Type)| fetch(b, origin, bytes, ty, &|b, offset| b.offset_by(offset, at.into()));
+    let fetch =
+        |&(at, bytes, ty): &(u32, u32, Type)| fetch(b, origin, bytes, ty, &|b, offset| b.offset_by(offset, at.into()));
     let values: Vec<_> = pieces.iter().map(fetch).collect();
     for (&(at, bytes, _), value) in pieces.iter().zip(values) {
         let offset = b.offset_by(target[1], at.into());

@@ -52,7 +52,11 @@ pub fn promote(b: &mut Builder, alone: bool) -> Fallible<bool> {
         let unshared = alone || own.read_only || b.cx.types.holds_handles(own.ty);
         let private = matches!(own.kind, RootKind::Local { .. }) || own.class == StorageClass::Private && unshared;
         fates.push(match usage {
-            Usage { escapes: false, is_observed: false, .. } if private && (usage.varies || !usage.extents.is_empty()) => Fate::Vanishes,
+            Usage { escapes: false, is_observed: false, .. }
+                if private && (usage.varies || !usage.extents.is_empty()) =>
+            {
+                Fate::Vanishes
+            }
             Usage { escapes: false, varies: false, extents, .. } if private && !extents.is_empty() => {
                 cut(b, extents).map_or(Fate::Stays, |cells| Fate::Cells(initialise(b, root, cells)))
             }
@@ -63,7 +67,9 @@ pub fn promote(b: &mut Builder, alone: bool) -> Fallible<bool> {
         return Ok(false);
     }
     b.rewrite(&mut |b, value| {
-        let (Op::Access(_), Some(root)) = (b.f[value].op, b.f.operands(value).first().and_then(|&base| b.cx.constants.root(base))) else {
+        let (Op::Access(_), Some(root)) =
+            (b.f[value].op, b.f.operands(value).first().and_then(|&base| b.cx.constants.root(base)))
+        else {
             return Ok(Rewrite::Keep);
         };
         Ok(match (&fates[root.index()], extent_of(b, value, root)) {
@@ -92,8 +98,13 @@ pub fn check_repeated_locals(b: &Builder) -> Fallible {
 fn extent_of(b: &Builder, value: Value, root: RootId) -> Option<Extent> {
     let (Op::Access(access), operands) = (b.f[value].op, b.f.operands(value)) else { return None };
     let (start, ty) = (b.number(operands[1])?, b.ty(*operands.get(2).unwrap_or(&value)));
-    let inside = start.saturating_add(u64::from(access.bytes) * u64::from(ty.count())) <= b.cx.types.size(b.cx[root].ty);
-    (inside && !access.volatile && access.ordering.is_none()).then_some(Extent { start: start as u32, lane_bytes: access.bytes.into(), ty })
+    let inside =
+        start.saturating_add(u64::from(access.bytes) * u64::from(ty.count())) <= b.cx.types.size(b.cx[root].ty);
+    (inside && !access.volatile && access.ordering.is_none()).then_some(Extent {
+        start: start as u32,
+        lane_bytes: access.bytes.into(),
+        ty,
+    })
 }
 
 fn find_usages(b: &Builder) -> Vec<Usage> {
@@ -138,7 +149,8 @@ fn cut(b: &Builder, mut extents: Vec<Extent>) -> Option<Vec<Extent>> {
         let overlaps = |extent: &&Extent| (extent.start < end).then(|| end = end.max(extent.end())).is_some();
         let cluster;
         (cluster, rest) = rest.split_at(rest.iter().take_while(overlaps).count());
-        if cluster.iter().any(|extent| extent.ty.kind == Kind::Compound) && cluster.iter().any(|&other| other != first) {
+        if cluster.iter().any(|extent| extent.ty.kind == Kind::Compound) && cluster.iter().any(|&other| other != first)
+        {
             return None;
         } else if cluster.iter().all(|extent| extent.has_shape_of(first)) {
             cells.push(first);
@@ -202,7 +214,11 @@ fn access_cells(b: &mut Builder, cells: &[(Extent, u32)], extent: Extent, stored
     };
     let bits = if whole { Bits::default() } else { Bits::of(b, stored, width) };
     for &(cell, variable) in cells {
-        let value = if whole { b.reinterpret(stored, width, cell.ty) } else { bits.read(b, position(cell), 8 * cell.lane_bytes, cell.ty) };
+        let value = if whole {
+            b.reinterpret(stored, width, cell.ty)
+        } else {
+            bits.read(b, position(cell), 8 * cell.lane_bytes, cell.ty)
+        };
         b.push(Op::Write(variable), Type::VOID, &[value]);
     }
     Rewrite::Remove

@@ -34,7 +34,10 @@ pub fn variables_to_values(b: &mut Builder, lifetimes: Lifetimes) {
     let (mut added, mut stays) = (vec![Vec::new(); b.f.blocks.len()], vec![false; usages.len()]);
     let mut visited = vec![usize::MAX; b.f.blocks.len()];
     for (variable, usage) in usages.iter().enumerate().filter(|(_, usage)| usage.is_read) {
-        let scope = usage.top.filter(|top| top.1 || matches!(lifetimes, Lifetimes::NestedFrom(first) if variable >= first)).map(|top| top.0);
+        let scope = usage
+            .top
+            .filter(|top| top.1 || matches!(lifetimes, Lifetimes::NestedFrom(first) if variable >= first))
+            .map(|top| top.0);
         let own = STEPS_PER_ACCESS * usage.accesses;
         let (mut joins, mut queue, mut steps) = (Vec::new(), usage.writers.clone(), 0);
         while let Some(block) = queue.pop().filter(|_| steps <= own + spare) {

@@ -53,14 +53,17 @@ impl Splitter<'_> {
     /// Replaces the parameters of the builder's function, and returns the type of its result.
     pub(super) fn signature(&mut self, b: &mut Builder, function: SymbolId) -> Fallible<Type> {
         let Some(procedure) = self.module[function].procedure() else { return Ok(Type::VOID) };
-        for (old, parameter) in std::mem::take(&mut b.f[BlockId::ENTRY].parameters).into_iter().zip(&procedure.parameters) {
+        for (old, parameter) in
+            std::mem::take(&mut b.f[BlockId::ENTRY].parameters).into_iter().zip(&procedure.parameters)
+        {
             let ty = passed_type(b.cx, parameter)?;
             if procedure.attributes.kernel && (b.cx.types.member_count(ty).is_some() || ty.is_bool()) {
                 let fault = fault!("a kernel cannot take `{}` as an argument", b.cx.types.show(parameter.ty));
                 return Err(fault.help("pass a struct through a `byval` pointer, and a boolean as an integer"));
             }
             let new = b.f.add_parameter(BlockId::ENTRY, ty, b.at);
-            let parts = if parameter.attributes.byval.is_some() { vec![b.bitcast(new, parameter.ty)] } else { unpack(b, new) };
+            let parts =
+                if parameter.attributes.byval.is_some() { vec![b.bitcast(new, parameter.ty)] } else { unpack(b, new) };
             if let Rewrite::Replace(only) = self.define(b, old, parts) {
                 b.f.replace(old, only);
             }
@@ -73,7 +76,11 @@ impl Splitter<'_> {
         let mut packed = vec![operands[0]];
         for (&argument, parameter) in operands[1..].iter().zip(callee.map_or(&[][..], |callee| &callee.parameters)) {
             let (parts, wanted) = (self.get(b, argument)?.parts, passed_type(b.cx, parameter)?);
-            packed.push(if parameter.attributes.byval.is_some() { b.bitcast(parts[0], wanted) } else { pack(b, &parts) });
+            packed.push(if parameter.attributes.byval.is_some() {
+                b.bitcast(parts[0], wanted)
+            } else {
+                pack(b, &parts)
+            });
         }
         let ty = packed_type(b.cx, ty)?;
         let result = b.push(Op::Call, ty, &packed);

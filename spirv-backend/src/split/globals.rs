@@ -49,14 +49,23 @@ impl Globals {
         for items in module.named("hlsl.cbs") {
             let symbols: Vec<_> = items.iter().map(|item| module.symbol_of(cx, item.constant()?)).collect();
             if let [Some(handle), members @ ..] = &symbols[..] {
-                globals.add_constant_buffer(module, cx, *handle, members).map_err(|fault| fault.at(module[*handle].at))?;
+                globals
+                    .add_constant_buffer(module, cx, *handle, members)
+                    .map_err(|fault| fault.at(module[*handle].at))?;
             }
         }
         Ok(globals)
     }
 
-    fn add_constant_buffer(&mut self, module: &Module, cx: &mut Context, handle: SymbolId, members: &[Option<SymbolId>]) -> Fallible {
-        let malformed = || fault!("`!hlsl.cbs` lists the handle of a buffer, and then a global for each of its members");
+    fn add_constant_buffer(
+        &mut self,
+        module: &Module,
+        cx: &mut Context,
+        handle: SymbolId,
+        members: &[Option<SymbolId>],
+    ) -> Fallible {
+        let malformed =
+            || fault!("`!hlsl.cbs` lists the handle of a buffer, and then a global for each of its members");
         let Definition::Global(Global { ty, .. }) = module[handle].definition else { return Err(malformed()) };
         let (layout, class, _) = cx.types.buffer(ty).ok_or_else(malformed)?;
         let buffer = cx.add_root(RootKind::Descriptor(None), class, ty, module[handle].at)?;
@@ -221,7 +230,11 @@ fn as_constant(b: &mut Builder, value: Value) -> Fallible<Value> {
 /// A local that holds a built-in input as the program declares it. Promotion then picks out what is read.
 fn builtin_copy(b: &mut Builder, builtin: BuiltIn, ty: Type, declared: Type) -> Fallible<Vec<Value>> {
     if ty.kind != declared.kind || declared.count() > ty.count() || ty.is_float() && ty.bits() != declared.bits() {
-        return Err(fault!("the built-in {builtin:?} is `{}`, not `{}`", b.cx.types.show(ty), b.cx.types.show(declared)));
+        return Err(fault!(
+            "the built-in {builtin:?} is `{}`, not `{}`",
+            b.cx.types.show(ty),
+            b.cx.types.show(declared)
+        ));
     }
     let root = b.cx.add_root(RootKind::Local { repeated: false }, StorageClass::Function, declared, b.at)?;
     let whole = b.push(Op::BuiltIn(builtin), ty, &[]);

@@ -40,7 +40,8 @@ pub fn compares(op: Op) -> bool {
 
 /// Whether zeros above the width are all that an operation needs, and all that it leaves there.
 fn ignores_width(opcode: S) -> bool {
-    let moves_lanes = (S::GroupNonUniformAllEqual as u32..=S::GroupNonUniformShuffleDown as u32).contains(&(opcode as u32));
+    let moves_lanes =
+        (S::GroupNonUniformAllEqual as u32..=S::GroupNonUniformShuffleDown as u32).contains(&(opcode as u32));
     moves_lanes
         || matches!(opcode, S::BitwiseAnd | S::BitwiseOr | S::BitwiseXor | S::IEqual | S::INotEqual)
         || matches!(opcode, S::CompositeExtract | S::CompositeInsert | S::VectorShuffle | S::GroupNonUniformQuadSwap)

@@ -25,7 +25,9 @@ pub fn operation(b: &mut Builder, opcode: S, ty: Type, xs: &[Split]) -> Option<V
         return None;
     }
     let mut words = match opcode {
-        S::BitwiseAnd | S::BitwiseOr | S::BitwiseXor => x.iter().zip(y).map(|(&x, &y)| b.binary(opcode, x, y)).collect(),
+        S::BitwiseAnd | S::BitwiseOr | S::BitwiseXor => {
+            x.iter().zip(y).map(|(&x, &y)| b.binary(opcode, x, y)).collect()
+        }
         S::IAdd | S::ISub => add(b, opcode, x, y),
         S::IMul => multiply(b, x, y),
         S::ShiftLeftLogical | S::ShiftRightLogical | S::ShiftRightArithmetic => shift(b, opcode, x, y[0], ty.bits()),
@@ -129,7 +131,8 @@ fn shift(b: &mut Builder, opcode: S, x: &[Value], amount: Value, width: u32) -> 
     };
     for distance in (0..).map(|bit| 1 << bit).take_while(|&distance| distance < count) {
         let bit = b.and(amount, 32 * distance as u32);
-        let (moves, moved): (_, Vec<_>) = (b.ne(bit, 0), (0..=count).map(|at| words[count.min(at + distance)]).collect());
+        let (moves, moved): (_, Vec<_>) =
+            (b.ne(bit, 0), (0..=count).map(|at| words[count.min(at + distance)]).collect());
         words = select(b, moves, &moved, &words);
     }
     let bits = b.and(amount, 31);

@@ -46,5 +46,7 @@ fn uses_natively(module: &Module, cx: &Context, unit: &Unit) -> bool {
         };
         native && (is_long(f[value].ty) || f.operands(value).iter().map(type_of).any(is_long))
     };
-    holds_i64(cx, unit.result) || passed.any(|ty| holds_i64(cx, ty)) || f.insts_in(&Cfg::of(f).order).into_iter().any(needs)
+    holds_i64(cx, unit.result)
+        || passed.any(|ty| holds_i64(cx, ty))
+        || f.insts_in(&Cfg::of(f).order).into_iter().any(needs)
 }

@@ -62,7 +62,11 @@ fn element_pointer(b: &mut Builder, element: Type, xs: &[Split]) -> Fallible<Vec
         }
     }
     let offset = b.offset_by(offset, constant as i64);
-    Ok(if b.cx.platform.is_kernel() { vec![b.push(Op::Advance, b.ty(base), &[base, offset])] } else { vec![offset, base] })
+    Ok(if b.cx.platform.is_kernel() {
+        vec![b.push(Op::Advance, b.ty(base), &[base, offset])]
+    } else {
+        vec![offset, base]
+    })
 }
 
 fn space_cast(b: &mut Builder, pointer: Value, ty: Type) -> Fallible<Value> {
@@ -71,8 +75,12 @@ fn space_cast(b: &mut Builder, pointer: Value, ty: Type) -> Fallible<Value> {
     match (storage_class(from), storage_class(to)) {
         (from, to) if from == to => Ok(pointer),
         _ if b.number(pointer) == Some(0) => Ok(b.zero(ty)),
-        (Some(Function | Workgroup | CrossWorkgroup), Some(Generic)) => Ok(b.spirv(S::PtrCastToGeneric, ty, &[pointer])),
-        (Some(Generic), Some(Function | Workgroup | CrossWorkgroup)) => Ok(b.spirv(S::GenericCastToPtr, ty, &[pointer])),
+        (Some(Function | Workgroup | CrossWorkgroup), Some(Generic)) => {
+            Ok(b.spirv(S::PtrCastToGeneric, ty, &[pointer]))
+        }
+        (Some(Generic), Some(Function | Workgroup | CrossWorkgroup)) => {
+            Ok(b.spirv(S::GenericCastToPtr, ty, &[pointer]))
+        }
         _ => Err(fault!("SPIR-V has no cast from address space {from} to {to}")
             .help("casts go between the generic space 4 and the spaces 0, 1 and 3")),
     }

@@ -35,7 +35,8 @@ impl Forest {
         let (cfg, mut predecessors) = (&dominators.cfg, dominators.predecessors.clone());
         growth.iter().for_each(|&(user, header)| predecessors[header.index()].push(user));
         let body = Loop { parent: BODY, header: BlockId::ENTRY, depth: 0, flattened: false, labels: 0..0 };
-        let mut forest = Self { loops: vec![body], owners: vec![BODY; predecessors.len()], labels: vec![0; predecessors.len()] };
+        let mut forest =
+            Self { loops: vec![body], owners: vec![BODY; predecessors.len()], labels: vec![0; predecessors.len()] };
         for &header in &cfg.order {
             let is_later = |block: &&BlockId| cfg.position(**block) >= cfg.position(header);
             let mut reaching: Vec<_> = predecessors[header.index()].iter().filter(is_later).collect();
@@ -43,7 +44,13 @@ impl Forest {
             if !reaching.is_empty() && forest.loops[parent].depth == MAX_LOOP_DEPTH {
                 forest.loops[parent].flattened = true;
             } else if !reaching.is_empty() {
-                forest.loops.push(Loop { parent, header, depth: forest.loops[parent].depth + 1, flattened: false, labels: 0..0 });
+                forest.loops.push(Loop {
+                    parent,
+                    header,
+                    depth: forest.loops[parent].depth + 1,
+                    flattened: false,
+                    labels: 0..0,
+                });
                 forest.owners[header.index()] = own;
                 while let Some(block) = reaching.pop() {
                     if std::mem::replace(&mut forest.owners[block.index()], own) != own {
@@ -53,7 +60,9 @@ impl Forest {
             }
         }
         if growth.iter().any(|&(user, _)| forest.loops[forest.owners[user.index()]].flattened) {
-            return Err(fault!("loops around a wave operation or a barrier nest deeper than the limit of {MAX_LOOP_DEPTH}"));
+            return Err(fault!(
+                "loops around a wave operation or a barrier nest deeper than the limit of {MAX_LOOP_DEPTH}"
+            ));
         }
         forest.label(&cfg.order);
         Ok(forest)

@@ -183,7 +183,9 @@ impl Nester<'_, '_> {
         self.b.f[self.b.block].insts.extend(insts);
         self.b.at = exit.at;
         let targets = &self.routes.of_block[block.index()];
-        if let Some(innermost) = self.open_loops.last_mut().filter(|_| matches!(exit.hint, Hint::Unroll | Hint::DontUnroll)) {
+        if let Some(innermost) =
+            self.open_loops.last_mut().filter(|_| matches!(exit.hint, Hint::Unroll | Hint::DontUnroll))
+        {
             innermost.hint = exit.hint;
         }
         match (&exit.transfer, exit.operand, &targets[..]) {
@@ -241,7 +243,8 @@ impl Nester<'_, '_> {
         cases.sort_unstable();
         let (header, merge, mut reached) = (self.b.block, self.b.f.add_block(), false);
         for &(target, route) in targets {
-            let own = &cases[cases.partition_point(|case| case.0 < target)..cases.partition_point(|case| case.0 <= target)];
+            let own =
+                &cases[cases.partition_point(|case| case.0 < target)..cases.partition_point(|case| case.0 <= target)];
             // `OpSwitch` may part invocations by their selectors, and only a later guard brings them together again.
             let node = self.nestable(route).filter(|_| !self.is_convergent || matches!(own, [(_, 1..)]));
             let arm = self.arm(merge, &|nester| {
@@ -259,13 +262,15 @@ impl Nester<'_, '_> {
     }
 
     fn repeat(&mut self, own: LoopId) {
-        let ([top, body, continuing, merge], passages) = ([(); 4].map(|()| self.b.f.add_block()), &self.routes.of_loop[own]);
+        let ([top, body, continuing, merge], passages) =
+            ([(); 4].map(|()| self.b.f.add_block()), &self.routes.of_loop[own]);
         self.b.end(Exit::jump(top, Vec::new()));
         self.open_loops.push(OpenLoop { merge, continuing, hint: Hint::None });
         (self.b.block, self.depth) = (body, self.depth + 1);
         self.sequence(&|nester| passages.entries.iter().for_each(|&entry| nester.defer(entry)));
         let hint = self.open_loops.pop().map_or(Hint::None, |closed| closed.hint);
-        self.b.f[top].exit = Exit { merge: Some(Merge::Loop { merge, continuing }), hint, ..Exit::jump(body, Vec::new()) };
+        self.b.f[top].exit =
+            Exit { merge: Some(Merge::Loop { merge, continuing }), hint, ..Exit::jump(body, Vec::new()) };
         self.b.f[continuing].exit = Exit::jump(top, Vec::new());
         (self.b.block, self.depth, self.reached) = (merge, self.depth - 1, !passages.exits.is_empty());
 

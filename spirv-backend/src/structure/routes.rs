@@ -38,10 +38,17 @@ pub struct Routes {
 impl Routes {
     pub fn plan(f: &Function, cfg: &Cfg, forest: Forest) -> Self {
         let (blocks, loops) = (f.blocks.len(), forest.loops.len());
-        let mut routes = Self { forest, of_block: vec![Vec::new(); blocks], of_loop: vec![Passages::default(); loops], arrivals: vec![0; blocks + loops] };
+        let mut routes = Self {
+            forest,
+            of_block: vec![Vec::new(); blocks],
+            of_loop: vec![Passages::default(); loops],
+            arrivals: vec![0; blocks + loops],
+        };
         let mut last_source = vec![None; blocks];
         for &from in &cfg.order {
-            for edge in f[from].exit.edges.iter().filter(|edge| last_source[edge.target.index()].replace(from) != Some(from)) {
+            for edge in
+                f[from].exit.edges.iter().filter(|edge| last_source[edge.target.index()].replace(from) != Some(from))
+            {
                 routes.add(from, edge.target, cfg.position(edge.target) <= cfg.position(from));
             }
         }

@@ -18,7 +18,8 @@ pub fn take_tokens(b: &mut Builder) -> Vec<(BlockId, BlockId)> {
     let mut growth = Vec::new();
     for &block in &dominators.cfg.order {
         // An optimiser may have unrolled the loop and left its token, which then gathers what its parent does.
-        let heads_a_loop = dominators.predecessors[block.index()].iter().any(|&latch| dominators.dominates(block, latch));
+        let heads_a_loop =
+            dominators.predecessors[block.index()].iter().any(|&latch| dominators.dominates(block, latch));
         let (insts, mut piece, mut last_use) = (std::mem::take(&mut b.f[block].insts), block, None);
         for value in insts {
             if !is_token(b.f[value].op) {

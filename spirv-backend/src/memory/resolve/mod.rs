@@ -36,7 +36,9 @@ pub fn root_of(b: &Builder, base: Value) -> Option<RootId> {
 fn suits(b: &Builder, op: Op, at: usize, root: RootId, is_texel: bool) -> bool {
     let (own, types) = (&b.cx[root], &b.cx.types);
     match op {
-        Op::Image(..) if at == 1 => own.class == StorageClass::UniformConstant && types.image(own.ty).is_none_or(|image| image.combined),
+        Op::Image(..) if at == 1 => {
+            own.class == StorageClass::UniformConstant && types.image(own.ty).is_none_or(|image| image.combined)
+        }
         Op::Image(_, ty) | Op::Length(ty) => own.binding().is_some() && types.alike(own.ty, ty),
         _ => own.data.is_some() || is_texel && types.image(own.ty).is_some(),
     }
@@ -54,7 +56,9 @@ fn is_resolved(b: &Builder, value: Value) -> bool {
     (0..base_operands(op)).all(|at| match (root_of(b, operands[at]), op) {
         (Some(root), Op::Access(access)) => {
             let plain = access.ordering.is_none() || b.cx[root].is_shared();
-            suits(b, op, at, root, b.f.op(operands[at]) == Some(Op::Texel)) && plain && (!access.writes() || is_writable(b, root))
+            suits(b, op, at, root, b.f.op(operands[at]) == Some(Op::Texel))
+                && plain
+                && (!access.writes() || is_writable(b, root))
         }
         (Some(root), _) => suits(b, op, at, root, false),
         (None, _) => at == 1 && !samples(op),
@@ -63,7 +67,9 @@ fn is_resolved(b: &Builder, value: Value) -> bool {
 
 fn samples(op: Op) -> bool {
     let Op::Image(opcode, _) = op else { return false };
-    opcode == S::ImageQueryLod || (S::ImageSampleImplicitLod as u32..=S::ImageDrefGather as u32).contains(&(opcode as u32)) && opcode != S::ImageFetch
+    opcode == S::ImageQueryLod
+        || (S::ImageSampleImplicitLod as u32..=S::ImageDrefGather as u32).contains(&(opcode as u32))
+            && opcode != S::ImageFetch
 }
 
 struct Resolver {
@@ -120,7 +126,9 @@ impl Resolver {
         if at == base_operands(op) || at == 1 && !samples(op) {
             return finish(b, op, ty, &operands);
         } else if b.f.len() > 2 * MAX_INSTRUCTIONS {
-            return Err(fault!("telling this pointer's targets apart grows the code past the limit of {MAX_INSTRUCTIONS} instructions"));
+            return Err(fault!(
+                "telling this pointer's targets apart grows the code past the limit of {MAX_INSTRUCTIONS} instructions"
+            ));
         }
         let (base, roots) = (operands[at], self.candidates(b, op, at, operands[at])?);
         let mut case = |b: &mut Builder, root| {
@@ -133,7 +141,8 @@ impl Resolver {
             [only] => return case(b, only),
             _ => {}
         }
-        let tag = if roots.iter().any(|&root| b.cx[root].is_arrayed()) { b.and(base, mask(TAG_BITS) as u32) } else { base };
+        let tag =
+            if roots.iter().any(|&root| b.cx[root].is_arrayed()) { b.and(base, mask(TAG_BITS) as u32) } else { base };
         let (after, blocks): (_, Vec<_>) = (b.f.add_block(), roots.iter().map(|_| b.f.add_block()).collect());
         let tags: Vec<_> = roots[1..].iter().map(|&root| b.base(root)).collect();
         let exit = match tags[..] {

@@ -23,7 +23,8 @@ pub struct Origins {
 
 /// Whether a value passes on the bases that flow into it.
 fn carries(b: &Builder, value: Value) -> bool {
-    matches!(b.f.op(value), Some(Op::Parameter | Op::Spirv(S::Select) | Op::Element | Op::Texel)) && b.ty(value) == Type::I32
+    matches!(b.f.op(value), Some(Op::Parameter | Op::Spirv(S::Select) | Op::Element | Op::Texel))
+        && b.ty(value) == Type::I32
 }
 
 impl Origins {
@@ -33,7 +34,9 @@ impl Origins {
             for &value in &b.f[block].insts {
                 let (op, operands) = (b.f[value].op, b.f.operands(value));
                 match op {
-                    Op::Spirv(S::Select) if carries(b, value) => flows.extend([(operands[1], value), (operands[2], value)]),
+                    Op::Spirv(S::Select) if carries(b, value) => {
+                        flows.extend([(operands[1], value), (operands[2], value)])
+                    }
                     Op::Element | Op::Texel => flows.push((operands[0], value)),
                     _ => other_uses.extend(operands[base_operands(op)..].iter().map(|&operand| (operand, value))),
                 }
@@ -51,7 +54,8 @@ impl Origins {
 
     fn propagate(&mut self, b: &Builder, mut flows: Vec<(Value, Value)>) {
         flows.sort_unstable();
-        let mut news: Vec<_> = b.f[BlockId::ENTRY].parameters.iter().map(|&parameter| (Origin::Unknown, parameter)).collect();
+        let mut news: Vec<_> =
+            b.f[BlockId::ENTRY].parameters.iter().map(|&parameter| (Origin::Unknown, parameter)).collect();
         for &(from, to) in &flows {
             news.extend((b.f[to].op == Op::Texel).then_some((Origin::Texel, to)));
             news.extend(self.of(b, from).into_iter().map(|origin| (origin, to)));
@@ -59,7 +63,8 @@ impl Origins {
         while let Some((origin, value)) = news.pop() {
             if let Err(place) = self.of_value[value.index()].binary_search(&origin) {
                 self.of_value[value.index()].insert(place, origin);
-                let onward = flows[flows.partition_point(|flow| flow.0 < value)..].iter().take_while(|flow| flow.0 == value);
+                let onward =
+                    flows[flows.partition_point(|flow| flow.0 < value)..].iter().take_while(|flow| flow.0 == value);
                 news.extend(onward.map(|flow| (origin, flow.1)));
             }
         }

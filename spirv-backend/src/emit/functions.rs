@@ -1,0 +1,226 @@
+//! Writes functions: their blocks in structured order, with block parameters as phis.
+
+use spirv::{
+    Decoration, FunctionParameterAttribute, LinkageType, LoopControl, Op as S, SelectionControl, StorageClass,
+};
+
+use super::{Emitter, Id, Section, string, write};
+use crate::ir::{
+    BlockId, Cfg, Constant, Exit, Function, Hint, Merge, Role, RootId, SymbolId, Transfer, Type, Unit, Value,
+};
+use crate::reflection::Stage;
+
+/// The function that is being written.
+#[derive(Default)]
+pub struct Body {
+    pub variables: Vec<u32>,
+    /// Follows the variables: a kernel's casts of them to byte pointers.
+    prologue: Vec<u32>,
+    pub code: Vec<u32>,
+    /// By index, where zero stands for what has no id yet.
+    values: Vec<Id>,
+    function_variables: Vec<Id>,
+    /// What each root that has been mentioned stands for.
+    roots: rustc_hash::FxHashMap<RootId, Id>,
+    line: Option<[u32; 3]>,
+    pub stage: Option<Stage>,
+    pub summary: Summary,
+}
+
+/// What an entry point must know of a function that it runs.
+#[derive(Default)]
+pub struct Summary {
+    /// The global variables that belong on an interface list.
+    pub interface: Vec<Id>,
+    pub callees: Vec<SymbolId>,
+    pub has_exact_arithmetic: bool,
+    pub writes_resources: bool,
+}
+
+impl<'a> Emitter<'a> {
+    pub(super) fn function(&mut self, unit: &Unit) -> Summary {
+        let (f, symbol, id) = (&unit.function, &self.module[unit.symbol], self.functions[unit.symbol.index()]);
+        let (values, function_variables) = (vec![0; f.len()], vec![0; f.variables.len()]);
+        self.body =
+            Body { values, function_variables, stage: unit.entry_point().map(|entry| entry.stage), ..Body::default() };
+        self.at = symbol.at;
+        let types =
+            [unit.result].into_iter().chain(f[BlockId::ENTRY].parameters.iter().map(|&parameter| f[parameter].ty));
+        let types: Vec<_> = types.map(|ty| self.value_type(ty)).collect();
+        let (signature, mut words) = (self.declare(S::TypeFunction, None, &types), Vec::new());
+        write(&mut words, S::Function, &[types[0], id, 0, signature]);
+        let declared = symbol.procedure().map_or(&[][..], |procedure| &procedure.parameters);
+        for ((&parameter, &ty), declared) in f[BlockId::ENTRY].parameters.iter().zip(&types[1..]).zip(declared) {
+            let id = self.value(parameter);
+            write(&mut words, S::FunctionParameter, &[ty, id]);
+            self.name(&[id], declared.name.as_deref().filter(|name| name.parse::<u32>().is_err()).unwrap_or_default());
+            if declared.attributes.byval.is_some() {
+                self.decorate(id, Decoration::FuncParamAttr, &[FunctionParameterAttribute::ByVal as u32]);
+            }
+        }
+        self.name(&[id], &symbol.name);
+        match unit.role {
+            Role::Export => self.link(id, &symbol.name, LinkageType::Export),
+            Role::Import => self.link(id, &symbol.name, LinkageType::Import),
+            Role::Entry(_) | Role::Internal => {}
+        }
+        let section = if matches!(unit.role, Role::Import) {
+            Section::Imports
+        } else {
+            let entry = self.blocks(f, unit.result);
+            write(&mut words, S::Label, &[entry]);
+            Section::Definitions
+        };
+        let body = std::mem::take(&mut self.body);
+        for part in [&words, &body.variables, &body.prologue, &body.code] {
+            self.sections[section as usize].extend_from_slice(part);
+        }
+        self.write(section, S::FunctionEnd, &[]);
+        body.summary
+    }
+
+    /// The id of a value, or the word of a literal.
+    pub(super) fn value(&mut self, value: Value) -> u32 {
+        if !value.is_constant() {
+            if self.body.values[value.index()] == 0 {
+                self.body.values[value.index()] = self.fresh();
+            }
+            return self.body.values[value.index()];
+        }
+        match self.cx.constants.get(value) {
+            Some(Constant::Literal(word)) => *word,
+            Some(Constant::Variable(root)) => self.root(*root, None),
+            Some(Constant::Root(root)) if self.cx.platform.is_kernel() => {
+                self.root(*root, Some(self.cx.constants.ty(value)))
+            }
+            _ => self.constant(value),
+        }
+    }
+
+    /// A root's variable, which a kernel casts to a byte pointer.
+    fn root(&mut self, root: RootId, cast_to: Option<Type>) -> Id {
+        if let Some(&known) = self.body.roots.get(&root) {
+            return known;
+        }
+        let (mut id, own) = (self.variable(root), &self.cx[root]);
+        if own.is_stage_variable() || own.class != StorageClass::Function && self.cx.platform.has_spirv(4) {
+            self.body.summary.interface.push(id);
+        }
+        self.body.summary.writes_resources |=
+            own.binding().is_some() && own.representation.as_ref().is_some_and(|own| own.written);
+        if let Some(ty) = cast_to {
+            let operands = [self.type_id(ty), self.fresh(), id];
+            write(&mut self.body.prologue, S::Bitcast, &operands);
+            id = operands[1];
+        }
+        *self.body.roots.entry(root).or_insert(id)
+    }
+
+    /// A variable that was too costly to turn into values. Narrow integers rely on its starting as zero.
+    pub(super) fn function_variable(&mut self, f: &Function, variable: u32) -> Id {
+        if self.body.function_variables[variable as usize] == 0 {
+            let (ty, zero) =
+                (self.type_id(f.variables[variable as usize]), self.number(f.variables[variable as usize], 0));
+            let pointer = self.pointer_type(StorageClass::Function, ty);
+            self.body.function_variables[variable as usize] =
+                self.new_variable(pointer, StorageClass::Function, Some(zero));
+        }
+        self.body.function_variables[variable as usize]
+    }
+
+    pub(super) fn code(&mut self, opcode: S, operands: &[u32]) {
+        self.check_length(opcode, operands);
+        write(&mut self.body.code, opcode, operands);
+    }
+
+    /// Writes all but the first label, which it returns.
+    fn blocks(&mut self, f: &Function, result: Type) -> Id {
+        let cfg = Cfg::structured(f);
+        let (predecessors, first_label) = (cfg.predecessors(f), self.bound);
+        self.bound += cfg.order.len() as u32;
+        let label = |block: BlockId| first_label + cfg.position(block);
+        for &block in &cfg.order {
+            if block != BlockId::ENTRY {
+                self.code(S::Label, &[label(block)]);
+                self.phis(f, block, &predecessors[block.index()], &label);
+            }
+            self.body.line = None;
+            for &value in &f[block].insts {
+                self.at = f[value].at;
+                self.line();
+                self.instruction(f, value);
+            }
+            let is_entered = block == BlockId::ENTRY || !predecessors[block.index()].is_empty();
+            if is_entered { self.exit(&f[block].exit, result, &label) } else { self.code(S::Unreachable, &[]) }
+        }
+        first_label
+    }
+
+    fn phis(&mut self, f: &Function, block: BlockId, predecessors: &[BlockId], label: &dyn Fn(BlockId) -> Id) {
+        let edge = |&from: &BlockId| {
+            Some((label(from), &f[from].exit.edges.iter().find(|edge| edge.target == block)?.arguments))
+        };
+        let edges: Vec<_> = predecessors.iter().filter(|_| !f[block].parameters.is_empty()).filter_map(edge).collect();
+        for (index, &parameter) in f[block].parameters.iter().enumerate() {
+            let mut operands = vec![self.value_type(f[parameter].ty), self.value(parameter)];
+            for &(from, arguments) in &edges {
+                operands.extend([self.value(arguments[index]), from]);
+            }
+            self.code(S::Phi, &operands);
+        }
+    }
+
+    fn line(&mut self) {
+        let module: &'a _ = self.module;
+        let Some((file, line, column)) = self.options.line_info.then(|| module.origin(self.cx, self.at)).flatten()
+        else {
+            return;
+        };
+        let file = self.files.get(file).copied().unwrap_or_else(|| {
+            let id = self.fresh();
+            self.write(Section::Strings, S::String, &[&[id][..], &string(file)].concat());
+            *self.files.entry(file).or_insert(id)
+        });
+        if self.body.line.replace([file, line, column]) != Some([file, line, column]) {
+            self.code(S::Line, &[file, line, column]);
+        }
+    }
+
+    fn exit(&mut self, exit: &Exit, result: Type, label: &dyn Fn(BlockId) -> Id) {
+        let operand = exit.operand.map(|operand| self.value(operand));
+        let (selection, repetition) = match exit.hint {
+            Hint::Flatten => (SelectionControl::FLATTEN, LoopControl::NONE),
+            Hint::DontFlatten => (SelectionControl::DONT_FLATTEN, LoopControl::NONE),
+            Hint::Unroll => (SelectionControl::NONE, LoopControl::UNROLL),
+            Hint::DontUnroll => (SelectionControl::NONE, LoopControl::DONT_UNROLL),
+            Hint::None | Hint::Unread(_) => (SelectionControl::NONE, LoopControl::NONE),
+        };
+        match exit.merge {
+            Some(Merge::Selection(merge)) => self.code(S::SelectionMerge, &[label(merge), selection.bits()]),
+            Some(Merge::Loop { merge, continuing }) => {
+                self.code(S::LoopMerge, &[label(merge), label(continuing), repetition.bits()])
+            }
+            None => {}
+        }
+        let mut operands: Vec<_> = operand.into_iter().collect();
+        for (index, edge) in exit.edges.iter().enumerate() {
+            if let (Transfer::Switch(cases), 1..) = (&exit.transfer, index) {
+                operands.extend(self.case_words(cases[index - 1]));
+            }
+            operands.push(label(edge.target));
+        }
+        let opcode = match exit.transfer {
+            Transfer::Jump => S::Branch,
+            Transfer::Branch => S::BranchConditional,
+            Transfer::Switch(_) => S::Switch,
+            Transfer::Kill => S::Kill,
+            // A panic ends in `unreachable`, which must stop the invocation and not let the driver assume anything.
+            Transfer::Return | Transfer::Unreachable if result.is_void() => S::Return,
+            Transfer::Return | Transfer::Unreachable => {
+                operands = vec![operand.unwrap_or_else(|| self.number(result, 0))];
+                S::ReturnValue
+            }
+        };
+        self.code(opcode, &operands);
+    }
+}
