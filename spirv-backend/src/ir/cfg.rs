@@ -53,10 +53,6 @@ impl Cfg {
         Self { order, positions }
     }
 
-    pub fn reaches(&self, block: BlockId) -> bool {
-        self.positions[block.index()] != UNREACHED
-    }
-
     /// The block's place in [`Self::order`].
     pub fn position(&self, block: BlockId) -> u32 {
         self.positions[block.index()]

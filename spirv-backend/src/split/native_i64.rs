@@ -2,12 +2,12 @@
 
 use spirv::Op as S;
 
-use crate::ir::{Cfg, Compound, Context, Definition, Module, Op, Type, Unit};
+use crate::ir::{Cfg, Compound, Context, Definition, Module, Op, Symbol, Type, Unit, Value};
 use crate::reflection::Scalar;
 
 /// Whether the host or other invocations see such integers, or an operation on them has no cheap form in words.
 pub fn is_needed(module: &Module, cx: &Context, units: &[Unit]) -> bool {
-    let declares = |symbol: &crate::ir::Symbol| match &symbol.definition {
+    let declares = |symbol: &Symbol| match &symbol.definition {
         Definition::Global(global) => !matches!(global.space, 0 | 10) && holds_i64(cx, global.ty),
         _ => false,
     };
@@ -35,8 +35,8 @@ fn holds_i64(cx: &Context, ty: Type) -> bool {
 fn uses_natively(module: &Module, cx: &Context, unit: &Unit) -> bool {
     let (f, procedure) = (&unit.function, module[unit.symbol].procedure());
     let mut passed = procedure.iter().flat_map(|procedure| &procedure.parameters).map(|parameter| parameter.ty);
-    let needs = |value| {
-        let type_of = |&x: &crate::ir::Value| if x.is_constant() { cx.constants.ty(x) } else { f[x].ty };
+    let needs = |value: Value| {
+        let type_of = |&x: &Value| if x.is_constant() { cx.constants.ty(x) } else { f[x].ty };
         let native = match f[value].op {
             Op::Handle(_, handle) => return holds_i64(cx, handle),
             Op::Spirv(S::UDiv | S::UMod | S::SDiv | S::SRem) | Op::Raw(_) | Op::Image(..) => true,
