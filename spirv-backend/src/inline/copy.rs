@@ -162,6 +162,8 @@ impl<'m> Inliner<'m> {
                 "llvm.experimental.convergence.entry" | "llvm.experimental.convergence.anchor" if ty == Type::TOKEN => {
                     return Ok(job.token);
                 }
+                // A kernel's control flow stays as it is, so it has no use for tokens.
+                "llvm.experimental.convergence.loop" if b.cx.platform.is_kernel() => return Ok(b.undef(ty)),
                 "llvm.experimental.convergence.loop" if ty == Type::TOKEN => {
                     return Ok(b.prepend(site.1, |b| b.push(Op::LoopToken, ty, &[token])));
                 }

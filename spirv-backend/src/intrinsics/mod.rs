@@ -157,7 +157,9 @@ impl Intrinsic {
                 b.cx.types.show(b.ty(result)),
                 b.cx.types.show(ty)
             ));
-        } else if b.f[block].insts[start..].iter().any(|&value| b.f[value].op.is_convergent()) {
+        } else if !b.cx.platform.is_kernel()
+            && b.f[block].insts[start..].iter().any(|&value| b.f[value].op.is_convergent())
+        {
             b.push(Op::Converge, Type::VOID, &[token]);
         }
         Ok(result)
