@@ -46,11 +46,10 @@ const BUILT_INS: [(Stage, &[B]); 4] = [
 pub fn specialise(cx: &mut Context, unit: &mut Unit) -> Fallible {
     let size = unit.entry_point().and_then(|entry| entry.workgroup_size);
     let b = &mut Builder::new(cx, &mut unit.function);
-    let ops: Vec<_> = b.f.insts_in(&Cfg::of(b.f).order).iter().map(|&value| b.f[value].op).collect();
-    let kills = !b.cx.platform.has_spirv(6) && !ops.iter().any(|op| op.is_convergent());
-    if !ops.iter().any(|op| matches!(op, Op::BuiltIn(B::WorkgroupSize) | Op::Spirv(S::DemoteToHelperInvocation))) {
+    if !b.f.has_had(|inst| matches!(inst.op, Op::BuiltIn(B::WorkgroupSize) | Op::Spirv(S::DemoteToHelperInvocation))) {
         return Ok(());
     }
+    let kills = !b.cx.platform.has_spirv(6) && !b.f.has_had(|inst| inst.op.is_convergent());
     b.rewrite(&mut |b, value| match (b.f[value].op, size) {
         (Op::BuiltIn(B::WorkgroupSize), Some(size)) => {
             let lanes = size.map(|extent| b.word(extent));

@@ -6,7 +6,8 @@ use spirv::{
 
 use super::{Emitter, Id, Section, string, write};
 use crate::ir::{
-    BlockId, Cfg, Constant, Exit, Function, Hint, Merge, Role, RootId, SymbolId, Transfer, Type, Unit, Value,
+    BlockId, Cfg, Constant, Edge, EdgeId, Exit, Function, Hint, Merge, Role, RootId, SymbolId, Transfer, Type, Unit,
+    Value,
 };
 use crate::reflection::Stage;
 
@@ -136,13 +137,16 @@ impl<'a> Emitter<'a> {
     /// Writes all but the first label, which it returns.
     fn blocks(&mut self, f: &Function, result: Type) -> Id {
         let cfg = Cfg::structured(f);
-        let (predecessors, first_label) = (cfg.predecessors(f), self.bound);
+        let (edges_into, first_label) = (cfg.edges_into(), self.bound);
         self.bound += cfg.order.len() as u32;
         let label = |block: BlockId| first_label + cfg.position(block);
         for &block in &cfg.order {
+            // The order also counts being a merge block as an edge.
+            let edge = |&(from, index): &EdgeId| Some((label(from), f[from].exit.edges.get(index)?));
+            let edges: Vec<_> = edges_into[block.index()].iter().filter_map(edge).collect();
             if block != BlockId::ENTRY {
                 self.code(S::Label, &[label(block)]);
-                self.phis(f, block, &predecessors[block.index()], &label);
+                self.phis(f, block, &edges);
             }
             self.body.line = None;
             for &value in &f[block].insts {
@@ -150,21 +154,17 @@ impl<'a> Emitter<'a> {
                 self.line();
                 self.instruction(f, value);
             }
-            let is_entered = block == BlockId::ENTRY || !predecessors[block.index()].is_empty();
+            let is_entered = block == BlockId::ENTRY || !edges.is_empty();
             if is_entered { self.exit(&f[block].exit, result, &label) } else { self.code(S::Unreachable, &[]) }
         }
         first_label
     }
 
-    fn phis(&mut self, f: &Function, block: BlockId, predecessors: &[BlockId], label: &dyn Fn(BlockId) -> Id) {
-        let edge = |&from: &BlockId| {
-            Some((label(from), &f[from].exit.edges.iter().find(|edge| edge.target == block)?.arguments))
-        };
-        let edges: Vec<_> = predecessors.iter().filter(|_| !f[block].parameters.is_empty()).filter_map(edge).collect();
+    fn phis(&mut self, f: &Function, block: BlockId, edges: &[(Id, &Edge)]) {
         for (index, &parameter) in f[block].parameters.iter().enumerate() {
             let mut operands = vec![self.value_type(f[parameter].ty), self.value(parameter)];
-            for &(from, arguments) in &edges {
-                operands.extend([self.value(arguments[index]), from]);
+            for &(from, edge) in edges {
+                operands.extend([self.value(edge.arguments[index]), from]);
             }
             self.code(S::Phi, &operands);
         }

@@ -2,7 +2,7 @@
 
 use std::ops::{Index, IndexMut};
 
-use super::{NodeId, Op, Type, index_type};
+use super::{Lists, NodeId, Op, Type, index_type};
 use crate::diagnostic::Position;
 
 /// An instruction or parameter of the function at hand, or a constant of the module.
@@ -280,14 +280,19 @@ impl Function {
     }
 
     /// For each parameter of these blocks, the arguments that they pass to it.
-    pub fn incoming(&self, blocks: &[BlockId]) -> Vec<Vec<Value>> {
-        let mut incoming = vec![Vec::new(); self.len()];
-        for edge in blocks.iter().flat_map(|&block| &self[block].exit.edges) {
+    pub fn incoming(&self, blocks: &[BlockId]) -> Lists<Value> {
+        let mut pairs = Vec::new();
+        for edge in blocks.iter().flat_map(|&block| &self[block].exit.edges).filter(|edge| !edge.arguments.is_empty()) {
             for (parameter, &argument) in self[edge.target].parameters.iter().zip(&edge.arguments) {
-                incoming[parameter.index()].push(self.resolve(argument));
+                pairs.push((parameter.index(), self.resolve(argument)));
             }
         }
-        incoming
+        if pairs.is_empty() { Lists::build(0, |_, _| {}) } else { Lists::grouped(self.len(), &pairs) }
+    }
+
+    /// Whether an instruction that passes the test was ever created. Far cheaper than looking for one that is live.
+    pub fn has_had(&self, test: impl Fn(&Inst) -> bool) -> bool {
+        self.insts.iter().any(test)
     }
 
     /// For each value, the block among these that defines it.

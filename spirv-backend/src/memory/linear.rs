@@ -2,7 +2,7 @@
 
 use spirv::Op as S;
 
-use crate::ir::{Builder, Cfg, Op, Value};
+use crate::ir::{BlockId, Builder, Lists, Op, Value};
 
 /// How many merged offsets are examined for a common step.
 const MAX_MERGED: usize = 64;
@@ -31,16 +31,13 @@ pub fn gcd(a: i64, b: i64) -> i64 {
 }
 
 /// Analyses the offsets of one function.
-#[derive(Default)]
 pub struct Offsets {
-    incoming: Vec<Vec<Value>>,
+    incoming: Lists<Value>,
 }
 
 impl Offsets {
-    pub fn of(b: &Builder) -> Self {
-        let order = Cfg::of(b.f).order;
-        let has_parameters = order.iter().any(|&block| !b.f[block].parameters.is_empty());
-        Self { incoming: if has_parameters { b.f.incoming(&order) } else { Vec::new() } }
+    pub fn of(b: &Builder, order: &[BlockId]) -> Self {
+        Self { incoming: b.f.incoming(order) }
     }
 
     /// The offset of an access, which promises to be a multiple of `align`.
@@ -80,9 +77,7 @@ impl Offsets {
                     &operands[..1]
                 }
                 Some((Op::Spirv(S::Select), operands)) => &operands[1..],
-                Some((Op::Parameter, _)) if self.incoming.get(value.index()).is_some_and(|own| !own.is_empty()) => {
-                    &self.incoming[value.index()]
-                }
+                Some((Op::Parameter, _)) if !self.incoming[value.index()].is_empty() => &self.incoming[value.index()],
                 None if b.cx.constants.is_undef(value) => &[],
                 _ => {
                     let number = b.signed_number(value);

@@ -28,8 +28,8 @@ pub struct Places {
 }
 
 pub fn lower(b: &mut Builder) -> Fallible {
-    let has_marks = b.f.insts_in(&Cfg::of(b.f).order).iter().any(|&value| matches!(b.f[value].op, Op::NonUniform));
-    let (offsets, places) = (Offsets::of(b), Places { has_marks });
+    let has_marks = b.f.has_had(|inst| matches!(inst.op, Op::NonUniform));
+    let (offsets, places) = (Offsets::of(b, &Cfg::of(b.f).order), Places { has_marks });
     b.rewrite(&mut |b, value| {
         let (op, ty) = (b.f[value].op, b.f[value].ty);
         if !matches!(op, Op::Access(_) | Op::Image(..) | Op::Length(_)) {

@@ -44,6 +44,9 @@ pub fn lower(module: &Module, cx: &mut Context, units: &mut [Unit], options: &Op
 
 /// What is left of offsets and bases, because it is compared, merged or stored, becomes plain arithmetic.
 fn lower_addresses(b: &mut Builder) -> Fallible {
+    if !b.f.has_had(|inst| matches!(inst.op, Op::Offset | Op::Element | Op::Texel | Op::NonUniform)) {
+        return Ok(());
+    }
     crate::optimise::remove_dead_values(b.f);
     b.rewrite(&mut |b, value| {
         Ok(Rewrite::Replace(match (b.f[value].op, b.f.operands(value)) {

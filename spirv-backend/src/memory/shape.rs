@@ -60,9 +60,10 @@ fn survey(cx: &mut Context, units: &mut [Unit], options: &Options) -> Fallible<b
     let mut communicates = false;
     for unit in units {
         let b = &mut Builder::new(cx, &mut unit.function);
-        let offsets = Offsets::of(b);
-        for value in b.f.insts_in(&Cfg::of(b.f).order) {
-            let (op, operands) = (b.f[value].op, b.f.operands(value).to_vec());
+        let order = Cfg::of(b.f).order;
+        let offsets = Offsets::of(b, &order);
+        for value in b.f.insts_in(&order) {
+            let (op, operands) = (b.f[value].op, b.f.operands(value));
             match op {
                 Op::Spirv(S::ControlBarrier | S::MemoryBarrier) | Op::Raw(S::ControlBarrier | S::MemoryBarrier) => {
                     let device = (MemorySemantics::UNIFORM_MEMORY | MemorySemantics::IMAGE_MEMORY).bits();

@@ -1,6 +1,6 @@
 //! Afterwards no edge leads through an empty block that it could skip, and no block is another's only way on and in.
 
-use crate::ir::{BlockId, Cfg, Edge, Exit, Function, Hint, Transfer};
+use crate::ir::{Cfg, Edge, EdgeId, Exit, Function, Hint, Transfer};
 
 /// Returns whether a branch has gone, and with it perhaps the only use of its condition.
 pub fn shorten_paths(f: &mut Function) -> bool {
@@ -17,11 +17,11 @@ pub fn shorten_paths(f: &mut Function) -> bool {
 }
 
 fn join_chains(f: &mut Function, cfg: &Cfg) {
-    let predecessors = cfg.predecessors(f);
+    let edges_into = cfg.edges_into();
     let mut replaced = false;
     for &block in &cfg.order {
         while let (Transfer::Jump, [edge]) = (&f[block].exit.transfer, &f[block].exit.edges[..])
-            && predecessors[edge.target.index()].len() == 1
+            && edges_into[edge.target.index()].len() == 1
         {
             let Edge { target, arguments } = edge.clone();
             let next = std::mem::take(&mut f[target]);
@@ -40,15 +40,10 @@ fn join_chains(f: &mut Function, cfg: &Cfg) {
 
 fn skip_empty_blocks(f: &mut Function, cfg: &Cfg) -> bool {
     // An empty header stays, or its loop would fuse with the one inside it.
-    let mut is_header = vec![false; f.blocks.len()];
-    for &block in &cfg.order {
-        for edge in f[block].exit.edges.iter().filter(|edge| cfg.position(edge.target) <= cfg.position(block)) {
-            is_header[edge.target.index()] = true;
-        }
-    }
+    let is_header = cfg.headers();
     let mut lost_branch = false;
     // The last block to have an edge to each block, and which of its edges that is.
-    let mut reached: Vec<Option<(BlockId, usize)>> = vec![None; f.blocks.len()];
+    let mut reached: Vec<Option<EdgeId>> = vec![None; f.blocks.len()];
     for &block in cfg.order.iter().rev() {
         let mut exit = std::mem::take(&mut f[block].exit);
         for (index, edge) in exit.edges.iter().enumerate() {

@@ -41,7 +41,8 @@ pub fn expand(b: &mut Builder, which: Which) -> Fallible<bool> {
             _ => false,
         }
     };
-    if !b.f.insts_in(&Cfg::of(b.f).order).into_iter().any(|value| is_due(b, value)) {
+    let has_had_any = b.f.has_had(|inst| matches!(inst.op, Op::Copy { .. } | Op::Fill));
+    if !has_had_any || !b.f.insts_in(&Cfg::of(b.f).order).into_iter().any(|value| is_due(b, value)) {
         return Ok(false);
     }
     b.rewrite(&mut |b, value| {

@@ -1,7 +1,7 @@
 //! Folds instructions, branches and block parameters together, so that a constant travels far in one sweep.
 
 use crate::diagnostic::Fallible;
-use crate::ir::{BlockId, Builder, Cfg, Exit, Rewrite, Transfer, Value};
+use crate::ir::{BlockId, Builder, Cfg, EdgeId, Exit, Rewrite, Transfer, Value};
 
 /// Only what flows round a loop needs another sweep.
 const MAX_SWEEPS: usize = 16;
@@ -25,17 +25,17 @@ pub fn fold(b: &mut Builder, branches: Branches) -> Fallible {
 /// Returns whether another sweep may find more.
 fn sweep(b: &mut Builder, branches: Branches) -> Fallible<bool> {
     let cfg = Cfg::of(b.f);
-    let predecessors = cfg.predecessors(b.f);
+    let edges_into = cfg.edges_into();
     let (mut live, mut headers, mut pruned) = (vec![true; b.f.blocks.len()], Vec::new(), false);
-    let mut operands = Vec::new();
+    let (mut operands, mut edges) = (Vec::new(), Vec::new());
     for &block in &cfg.order {
-        let edges = live_edges(b, block, &predecessors[block.index()], &live);
+        find_live_edges(b, block, &edges_into[block.index()], &live, &mut edges);
         if edges.is_empty() && block != BlockId::ENTRY {
             live[block.index()] = false;
             continue;
         }
         // A loop that has lost its way in passes its parameters only to themselves.
-        let is_forward = |edge: &(BlockId, usize)| cfg.position(edge.0) < cfg.position(block);
+        let is_forward = |edge: &EdgeId| cfg.position(edge.0) < cfg.position(block);
         if edges.first().is_some_and(is_forward) {
             replace_parameters(b, block, &edges);
             headers.extend(edges.last().filter(|edge| !is_forward(edge)).map(|_| block));
@@ -47,21 +47,28 @@ fn sweep(b: &mut Builder, branches: Branches) -> Fallible<bool> {
         })?;
         pruned |= branches == Branches::Fold && fold_exit(b, block);
     }
-    let mut again = pruned && cfg.has_cycles(b.f);
+    let mut again = pruned && cfg.headers().contains(&true);
     for &header in headers.iter().rev() {
-        again |= replace_parameters(b, header, &live_edges(b, header, &predecessors[header.index()], &live));
+        find_live_edges(b, header, &edges_into[header.index()], &live, &mut edges);
+        again |= replace_parameters(b, header, &edges);
     }
     Ok(again)
 }
 
-/// One edge from each live predecessor that still has one.
-fn live_edges(b: &Builder, block: BlockId, predecessors: &[BlockId], live: &[bool]) -> Vec<(BlockId, usize)> {
-    let edge = |&from: &BlockId| Some((from, b.f[from].exit.edges.iter().position(|edge| edge.target == block)?));
-    predecessors.iter().filter(|from| live[from.index()]).filter_map(edge).collect()
+/// Those of a block's edges that come from live blocks, and have survived the folding of a branch there.
+fn find_live_edges(b: &Builder, block: BlockId, all: &[EdgeId], live: &[bool], found: &mut Vec<EdgeId>) {
+    found.clear();
+    for &(from, index) in all {
+        let edges = &b.f[from].exit.edges;
+        let index = if edges.len() == 1 { 0 } else { index };
+        if live[from.index()] && edges[index].target == block {
+            found.push((from, index));
+        }
+    }
 }
 
 /// Replaces the parameters that can have only one value.
-fn replace_parameters(b: &mut Builder, block: BlockId, edges: &[(BlockId, usize)]) -> bool {
+fn replace_parameters(b: &mut Builder, block: BlockId, edges: &[EdgeId]) -> bool {
     let mut replaced = false;
     for index in 0..b.f[block].parameters.len() {
         let parameter = b.f[block].parameters[index];

@@ -13,9 +13,9 @@ pub enum Lifetimes {
 }
 
 /// The steps that each access pays for.
-const STEPS_PER_ACCESS: usize = 32;
-/// The steps that all variables may take beyond that, for each value of the function.
-const SPARE_STEPS: usize = 4;
+const STEPS_PER_ACCESS: usize = 8;
+/// The steps that all variables may take beyond that, which real shaders do not use up.
+const SPARE_STEPS: usize = 1 << 14;
 
 #[derive(Clone, Default)]
 struct Usage {
@@ -30,7 +30,7 @@ pub fn variables_to_values(b: &mut Builder, lifetimes: Lifetimes) {
     let dominators = Dominators::of(b.f);
     let usages = find_usages(b, &dominators);
     let frontiers = dominators.frontiers();
-    let mut spare = SPARE_STEPS * b.f.len() + (1 << 16);
+    let mut spare = SPARE_STEPS;
     let (mut added, mut stays) = (vec![Vec::new(); b.f.blocks.len()], vec![false; usages.len()]);
     let mut visited = vec![usize::MAX; b.f.blocks.len()];
     for (variable, usage) in usages.iter().enumerate().filter(|(_, usage)| usage.is_read) {
@@ -45,7 +45,7 @@ pub fn variables_to_values(b: &mut Builder, lifetimes: Lifetimes) {
                 steps += 1;
                 let in_scope = scope.is_none_or(|top| top != join && dominators.dominates(top, join));
                 if in_scope && std::mem::replace(&mut visited[join.index()], variable) != variable {
-                    steps += dominators.predecessors[join.index()].len();
+                    steps += dominators.edges_into[join.index()].len();
                     joins.push(join);
                     queue.push(join);
                 }

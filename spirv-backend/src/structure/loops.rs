@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::diagnostic::{Fallible, fault};
-use crate::ir::{BlockId, Dominators};
+use crate::ir::{BlockId, Dominators, Function, Lists};
 use crate::limits::MAX_LOOP_DEPTH;
 
 pub type LoopId = usize;
@@ -31,12 +31,14 @@ pub struct Forest {
 
 impl Forest {
     /// `growth` holds further edges, each to a block that dominates its source.
-    pub fn find(dominators: &Dominators, growth: &[(BlockId, BlockId)]) -> Fallible<Self> {
-        let (cfg, mut predecessors) = (&dominators.cfg, dominators.predecessors.clone());
-        growth.iter().for_each(|&(user, header)| predecessors[header.index()].push(user));
+    pub fn find(f: &Function, dominators: &Dominators, growth: &[(BlockId, BlockId)]) -> Fallible<Self> {
+        let (cfg, count) = (&dominators.cfg, f.blocks.len());
+        let real =
+            cfg.order.iter().flat_map(|&to| dominators.edges_into[to.index()].iter().map(move |&(from, _)| (from, to)));
+        let edges: Vec<_> = real.chain(growth.iter().copied()).map(|(from, to)| (to.index(), from)).collect();
+        let predecessors = Lists::grouped(count, &edges);
         let body = Loop { parent: BODY, header: BlockId::ENTRY, depth: 0, flattened: false, labels: 0..0 };
-        let mut forest =
-            Self { loops: vec![body], owners: vec![BODY; predecessors.len()], labels: vec![0; predecessors.len()] };
+        let mut forest = Self { loops: vec![body], owners: vec![BODY; count], labels: vec![0; count] };
         for &header in &cfg.order {
             let is_later = |block: &&BlockId| cfg.position(**block) >= cfg.position(header);
             let mut reaching: Vec<_> = predecessors[header.index()].iter().filter(is_later).collect();

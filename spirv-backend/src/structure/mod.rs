@@ -21,7 +21,7 @@ pub fn structure(b: &mut Builder) -> Fallible {
     if dominators.cfg.order.len() == 1 {
         return Ok(());
     }
-    let forest = loops::Forest::find(&dominators, &growth)?;
+    let forest = loops::Forest::find(b.f, &dominators, &growth)?;
     // The top of a flattened loop lies between definitions and their uses.
     let lifetimes = if forest.is_flattened() { Lifetimes::Unknown } else { Lifetimes::NestedFrom(b.f.variables.len()) };
     repair::parameters_to_variables(b, &dominators.cfg.order);

@@ -42,7 +42,7 @@ struct Nester<'n, 'b> {
 }
 
 pub fn nest(b: &mut Builder, dominators: &Dominators, routes: &Routes) {
-    let is_convergent = b.f.insts_in(&dominators.cfg.order).iter().any(|&value| b.f[value].op.is_convergent());
+    let is_convergent = b.f.has_had(|inst| inst.op.is_convergent());
     let entry = Block { parameters: b.f[BlockId::ENTRY].parameters.clone(), ..Block::default() };
     let (blocks, next) = (std::mem::replace(&mut b.f.blocks, vec![entry]), b.f.add_variable(Type::I32));
     b.block = BlockId::ENTRY;

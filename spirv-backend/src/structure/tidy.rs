@@ -4,7 +4,8 @@ use crate::ir::{Cfg, Exit, Function, Merge, Transfer};
 
 pub fn join_chains(f: &mut Function) {
     let cfg = Cfg::of(f);
-    let mut stays: Vec<_> = cfg.predecessors(f).iter().map(|predecessors| predecessors.len() != 1).collect();
+    let edges_into = cfg.edges_into();
+    let mut stays: Vec<_> = (0..f.blocks.len()).map(|block| edges_into[block].len() != 1).collect();
     for &block in &cfg.order {
         match f[block].exit.merge {
             Some(Merge::Selection(merge)) => stays[merge.index()] = true,

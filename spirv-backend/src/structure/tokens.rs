@@ -5,12 +5,12 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::ir::{BlockId, Builder, Cfg, Dominators, Exit, Op, Value};
+use crate::ir::{BlockId, Builder, Dominators, Exit, Op, Value};
 
 /// Returns the edges that are not there, each from a user to a header.
 pub fn take_tokens(b: &mut Builder) -> Vec<(BlockId, BlockId)> {
     let is_token = |op| matches!(op, Op::LoopToken | Op::Converge);
-    if !b.f.insts_in(&Cfg::of(b.f).order).iter().any(|&value| is_token(b.f[value].op)) {
+    if !b.f.has_had(|inst| is_token(inst.op)) {
         return Vec::new();
     }
     let dominators = Dominators::of(b.f);
@@ -19,7 +19,7 @@ pub fn take_tokens(b: &mut Builder) -> Vec<(BlockId, BlockId)> {
     for &block in &dominators.cfg.order {
         // An optimiser may have unrolled the loop and left its token, which then gathers what its parent does.
         let heads_a_loop =
-            dominators.predecessors[block.index()].iter().any(|&latch| dominators.dominates(block, latch));
+            dominators.edges_into[block.index()].iter().any(|&(latch, _)| dominators.dominates(block, latch));
         let (insts, mut piece, mut last_use) = (std::mem::take(&mut b.f[block].insts), block, None);
         for value in insts {
             if !is_token(b.f[value].op) {
