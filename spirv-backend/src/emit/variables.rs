@@ -83,6 +83,7 @@ impl Emitter<'_> {
             own.initial.as_ref().filter(|_| !matches!(root.class, StorageClass::Input | StorageClass::PushConstant));
         if initial.is_some() && root.class == StorageClass::Workgroup {
             self.require_feature("shaderZeroInitializeWorkgroupMemory", capabilities::ZEROED_WORKGROUP);
+            return (ty, Some(self.null(ty)));
         }
         (ty, initial.map(|pieces| self.initialiser(data, 0, pieces)))
     }
