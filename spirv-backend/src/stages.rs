@@ -36,6 +36,10 @@ const BUILT_INS: [(Stage, &[B]); 4] = [
             B::PrimitiveId,
             B::Layer,
             B::ViewportIndex,
+            B::ShadingRateKHR,
+            B::FullyCoveredEXT,
+            B::BaryCoordKHR,
+            B::BaryCoordNoPerspKHR,
         ],
     ),
     (Stage::Kernel, &[B::WorkDim, B::GlobalLinearId, B::EnqueuedWorkgroupSize, B::NumEnqueuedSubgroups]),
@@ -148,6 +152,9 @@ fn connect(cx: &mut Context, entry: &mut EntryPoint, root: RootId) -> Fallible {
             return Err(fault.help("attach `!spirv.Decorations`, where `!{i32 30, i32 0}` is location 0"));
         }
         (Some(builtin), _) if builtin == B::FragDepth as u32 => add_mode(entry, ExecutionMode::DepthReplacing),
+        (Some(builtin), _) if builtin == B::FragStencilRefEXT as u32 => {
+            add_mode(entry, ExecutionMode::StencilRefReplacingEXT)
+        }
         _ => {}
     }
     let is_flat = root.data.as_ref().is_some_and(|data| never_interpolated.iter().any(|&scalar| data.holds(scalar)));

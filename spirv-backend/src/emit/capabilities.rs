@@ -84,6 +84,21 @@ pub const OPTIONAL: &[(Capability, &str, Extensions)] = &[
         "",
         (("SPV_EXT_shader_viewport_index_layer", NEVER), ("VK_EXT_shader_viewport_index_layer", NEVER)),
     ),
+    (
+        FragmentFullyCoveredEXT,
+        "",
+        (("SPV_EXT_fragment_fully_covered", NEVER), ("VK_EXT_conservative_rasterization", NEVER)),
+    ),
+    (
+        FragmentBarycentricKHR,
+        "fragmentShaderBarycentric",
+        (("SPV_KHR_fragment_shader_barycentric", NEVER), ("VK_KHR_fragment_shader_barycentric", NEVER)),
+    ),
+    (
+        FragmentShadingRateKHR,
+        "primitiveFragmentShadingRate",
+        (("SPV_KHR_fragment_shading_rate", NEVER), ("VK_KHR_fragment_shading_rate", NEVER)),
+    ),
     (StencilExportEXT, "", (("SPV_EXT_shader_stencil_export", NEVER), ("VK_EXT_shader_stencil_export", NEVER))),
     (
         DemoteToHelperInvocation,

@@ -45,7 +45,9 @@ pub fn builtin_type(cx: &Context, builtin: B) -> Option<Type> {
         B::SubgroupEqMask | B::SubgroupGeMask | B::SubgroupGtMask | B::SubgroupLeMask | B::SubgroupLtMask => {
             Type::I32.with_lanes(4)
         }
-        B::FrontFacing | B::HelperInvocation => Type::BOOL,
+        B::ShadingRateKHR => Type::I32,
+        B::FrontFacing | B::HelperInvocation | B::FullyCoveredEXT => Type::BOOL,
+        B::BaryCoordKHR | B::BaryCoordNoPerspKHR => Type::F32.with_lanes(3),
         B::FragCoord => Type::F32.with_lanes(4),
         B::PointCoord | B::SamplePosition => Type::F32.with_lanes(2),
         _ => return None,
