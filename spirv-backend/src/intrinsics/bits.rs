@@ -87,7 +87,7 @@ fn byte_swap(b: &mut Builder, call: &Call) -> Fallible<Value> {
 }
 
 /// Reverses the order of the groups of `unit` bits.
-fn reverse(b: &mut Builder, x: Value, unit: u32) -> Value {
+pub fn reverse(b: &mut Builder, x: Value, unit: u32) -> Value {
     let (ty, words) = (b.ty(x), words(b, x));
     let padded = ty.of(Type::int(32 * words.len() as u32));
     let mut result = b.zero(padded);

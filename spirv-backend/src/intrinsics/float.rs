@@ -58,6 +58,8 @@ pub const TABLE: &[Row] = &[
     ("is.fpclass", "B:Fw", With(|b, c| c.constant(b, 1).map(|classes| is_class(b, c[0], classes)))),
     ("fptosi.sat", "J:F", With(|b, c| saturating_to_integer(b, c[0], c.ty, true))),
     ("fptoui.sat", "J:F", With(|b, c| saturating_to_integer(b, c[0], c.ty, false))),
+    ("convert.to.fp16", "j:F", With(to_half_bits)),
+    ("convert.from.fp16", "x:I", With(from_half_bits)),
     ("canonicalize", "F:F", Identity),
     ("arithmetic.fence", "F:F", Identity),
 ];
@@ -129,6 +131,17 @@ fn multiply_add(b: &mut Builder, call: &Call) -> Fallible<Value> {
 
 fn bits_of(b: &mut Builder, x: Value) -> Value {
     b.bitcast(x, b.ty(x).of(Type::int(b.ty(x).bits())))
+}
+
+fn to_half_bits(b: &mut Builder, call: &Call) -> Fallible<Value> {
+    let half = b.convert(S::FConvert, call[0], Type::F16);
+    Ok(bits_of(b, half))
+}
+
+fn from_half_bits(b: &mut Builder, call: &Call) -> Fallible<Value> {
+    let bits = b.zext(call[0], Type::int(16));
+    let half = b.bitcast(bits, b.ty(bits).of(Type::F16));
+    Ok(b.convert(S::FConvert, half, call.ty))
 }
 
 pub fn magnitude_bits(b: &mut Builder, x: Value) -> Value {

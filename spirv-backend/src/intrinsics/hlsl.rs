@@ -3,24 +3,18 @@
 use spirv::{GlslStd450Op as G, Op as S};
 
 use super::How::{Maths, Spirv, With};
-use super::{Call, Row, bits, float, integer, raw, vector};
+use super::{Call, Row, bits, float, geometry, integer, raw, vector};
 use crate::diagnostic::{Fallible, fault};
 use crate::ir::{Builder, Type, Value};
 
 pub const TABLE: &[Row] = &[
     ("lerp", "F:FFF", Maths(G::FMix)),
-    ("frac", "F:F", Maths(G::Fract)),
+    ("frac", "F:F", With(fraction)),
     ("rsqrt", "F:F", Maths(G::InverseSqrt)),
     ("step", "F:FF", Maths(G::Step)),
     ("smoothstep", "F:FFF", Maths(G::SmoothStep)),
     ("degrees", "F:F", With(|b, c| Ok(b.fmul(c[0], 1f64.to_degrees())))),
     ("radians", "F:F", With(|b, c| Ok(b.fmul(c[0], 1f64.to_radians())))),
-    ("length", "e:F", Maths(G::Length)),
-    ("distance", "e:FF", Maths(G::Distance)),
-    ("normalize", "F:F", Maths(G::Normalize)),
-    ("reflect", "F:FF", Maths(G::Reflect)),
-    ("refract", "F:FFe", Maths(G::Refract)),
-    ("faceforward", "F:FFF", Maths(G::FaceForward)),
     ("cross", "F:FF", With(|b, c| shaped(b, c, G::Cross, c.ty.element().with_lanes(3), c.ty))),
     ("nclamp", "F:FFF", Maths(G::NClamp)),
     ("sclamp", "I:III", With(|b, c| Ok(clamp(b, c[0], c[1], c[2], true)))),
@@ -33,9 +27,6 @@ pub const TABLE: &[Row] = &[
     ("isinf", "B:F", Spirv(S::IsInf)),
     ("isfinite", "B:F", With(|b, c| Ok(float::is_class(b, c[0], float::FINITE)))),
     ("isnormal", "B:F", With(|b, c| Ok(float::is_class(b, c[0], float::NORMAL)))),
-    ("fdot", "e:FF", With(|b, c| Ok(dot(b, c[0], c[1])))),
-    ("sdot", "e:II", With(|b, c| Ok(dot(b, c[0], c[1])))),
-    ("udot", "e:II", With(|b, c| Ok(dot(b, c[0], c[1])))),
     ("dot4add.i8packed", "w:www", With(|b, c| Ok(packed_dot(b, c, true)))),
     ("dot4add.u8packed", "w:www", With(|b, c| Ok(packed_dot(b, c, false)))),
     ("firstbitlow", "W:I", With(|b, c| Ok(bits::lowest_bit(b, c[0])))),
@@ -67,6 +58,13 @@ fn clamp(b: &mut Builder, x: Value, low: Value, high: Value, signed: bool) -> Va
     integer::extreme(b, if signed { G::SMin } else { G::UMin }, raised, high)
 }
 
+fn fraction(b: &mut Builder, call: &Call) -> Fallible<Value> {
+    if !b.cx.platform.is_kernel() {
+        return float::unary(b, G::Fract, call[0]);
+    }
+    float::unary(b, G::Floor, call[0]).map(|whole| b.fsub(call[0], whole))
+}
+
 fn saturate(b: &mut Builder, call: &Call) -> Fallible<Value> {
     let operands = [call[0], b.zero(call.ty), b.float(call.ty, 1.0)];
     float::maths(b, G::NClamp, call.ty, &operands)
@@ -91,22 +89,12 @@ pub fn test_lanes(b: &mut Builder, x: Value, whole: S, pairwise: S) -> Value {
     }
 }
 
-/// Integers are multiplied out, since their own instruction is a feature that devices may lack.
-pub fn dot(b: &mut Builder, x: Value, y: Value) -> Value {
-    let ty = b.ty(x);
-    if ty.is_float() && b.cx.has_vectors_of(ty.count()) {
-        return b.spirv(S::Dot, ty.element(), &[x, y]);
-    }
-    let products = b.binary(if ty.is_float() { S::FMul } else { S::IMul }, x, y);
-    vector::reduce(b, if ty.is_float() { S::FAdd } else { S::IAdd }, products)
-}
-
 fn packed_dot(b: &mut Builder, call: &Call, signed: bool) -> Value {
     let [x, y] = [call[1], call[2]].map(|word| {
         let bytes = b.bitcast(word, Type::I8.with_lanes(4));
         integer::extend(b, bytes, Type::I32, signed)
     });
-    let product = dot(b, x, y);
+    let product = geometry::dot(b, x, y);
     b.add(call[0], product)
 }
 

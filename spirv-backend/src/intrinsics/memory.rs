@@ -45,6 +45,8 @@ pub const TABLE: &[Row] = &[
     ("invariant.end", "v:*", Nothing),
     ("stacksave", "p:", Nothing),
     ("stackrestore", "v:p", Nothing),
+    ("spv.assume", "v:b", Nothing),
+    ("spv.expect", "I:II", Identity),
     ("expect", "?:?*", Identity),
     ("expect.with.probability", "?:?*", Identity),
     ("annotation", "?:?*", Identity),

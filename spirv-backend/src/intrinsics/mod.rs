@@ -5,6 +5,7 @@
 mod bits;
 mod builtins;
 mod float;
+mod geometry;
 mod hlsl;
 mod image;
 mod instructions;
@@ -63,11 +64,12 @@ enum How {
 type Row = (&'static str, &'static str, How);
 
 /// Each table, with the prefix that its names leave out.
-const TABLES: [(&str, &[Row]); 10] = [
+const TABLES: [(&str, &[Row]); 11] = [
     ("llvm.spv.resource.", resource::TABLE),
     ("llvm.spv.resource.", image::TABLE),
     ("llvm.spv.", builtins::TABLE),
     ("llvm.spv.", wave::TABLE),
+    ("llvm.spv.", geometry::TABLE),
     ("llvm.spv.", hlsl::TABLE),
     ("llvm.", memory::TABLE),
     ("llvm.", float::TABLE),

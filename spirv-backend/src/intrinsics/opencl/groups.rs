@@ -1,12 +1,12 @@
 //! Work-group and sub-group functions, and asynchronous copies.
 
-use spirv::{GroupOperation as Extent, Op as S, Scope};
+use spirv::{BuiltIn, GroupOperation as Extent, Op as S, Scope};
 
 use super::super::How::With;
 use super::super::{Call, Intrinsic, Row, row, wave};
 use super::typed;
 use crate::diagnostic::{Fallible, fault};
-use crate::ir::{Builder, Compound, Type, Value};
+use crate::ir::{Builder, Compound, Op, Type, Value};
 
 const COPIES: &[Row] = &[
     ("async_work_group_copy", "h:ppnh", With(|b, c| copy_with_stride(b, c, None))),
@@ -29,6 +29,8 @@ const FUNCTIONS: &[Row] = &[
     ("shuffle_xor", "T:Tw", With(|b, c| Ok(among(b, c, S::GroupNonUniformShuffleXor)))),
     ("shuffle_up", "T:Tw", With(|b, c| Ok(among(b, c, S::GroupNonUniformShuffleUp)))),
     ("shuffle_down", "T:Tw", With(|b, c| Ok(among(b, c, S::GroupNonUniformShuffleDown)))),
+    ("rotate", "T:Tw", With(rotate)),
+    ("clustered_rotate", "T:Tww", With(rotate)),
     ("ballot", "j:n", With(ballot)),
     ("inverse_ballot", "n:j", With(|b, c| Ok(test(b, c, S::GroupNonUniformInverseBallot, c.arguments)))),
     ("ballot_bit_extract", "n:jw", With(|b, c| Ok(test(b, c, S::GroupNonUniformBallotBitExtract, c.arguments)))),
@@ -83,6 +85,17 @@ fn test(b: &mut Builder, call: &Call, opcode: S, operands: &[Value]) -> Value {
 fn vote(b: &mut Builder, call: &Call, opcode: S) -> Value {
     let predicate = b.ne(call[0], 0);
     test(b, call, opcode, &[predicate])
+}
+
+/// Reads the lane that lies some way further on, round its cluster or the whole sub-group, whose sizes are powers of two.
+fn rotate(b: &mut Builder, call: &Call) -> Fallible<Value> {
+    let [lane, lanes] = [BuiltIn::SubgroupLocalInvocationId, BuiltIn::SubgroupMaxSize]
+        .map(|builtin| b.push(Op::BuiltIn(builtin), Type::I32, &[]));
+    let (within, moved) = (b.sub(call.arguments.get(2).copied().unwrap_or(lanes), 1), b.add(lane, call[1]));
+    let differences = b.xor(lane, moved);
+    let changes = b.and(differences, within);
+    let source = b.xor(lane, changes);
+    Ok(in_group(b, call, S::GroupNonUniformShuffle, call.ty, &[call[0], source]))
 }
 
 fn ballot(b: &mut Builder, call: &Call) -> Fallible<Value> {

@@ -7,6 +7,8 @@ use crate::ir::Type;
 pub struct Mangled {
     /// Whether the first parameter is, or points to, an unsigned integer.
     pub unsigned: bool,
+    /// The same of a second number or vector.
+    pub second_unsigned: bool,
     /// What the first pointer points to.
     pub pointee: Option<Type>,
 }
@@ -43,15 +45,19 @@ fn counted_name(text: &str) -> Option<(&str, &str)> {
 pub fn demangle(symbol: &str) -> (&str, Mangled) {
     match symbol.strip_prefix("_Z").and_then(counted_name) {
         Some((name, parameters)) => {
-            let pointee = parameters.find('P').and_then(|start| number_type(&parameters[start..])).map(|(ty, _)| ty);
-            (name, Mangled { unsigned: number_type(parameters).is_some_and(|(_, unsigned)| unsigned), pointee })
+            let pointee = parameters.find('P').and_then(|start| number_type(&parameters[start..])).map(|(ty, ..)| ty);
+            let (unsigned, rest) = number_type(parameters).map_or((false, ""), |(_, unsigned, rest)| (unsigned, rest));
+            // A type that repeats is spelt as a reference to the first.
+            let second_unsigned = number_type(rest).map_or(unsigned, |(_, unsigned, _)| unsigned);
+            (name, Mangled { unsigned, second_unsigned, pointee })
         }
         None => (symbol, Mangled::default()),
     }
 }
 
-/// The number type that `text` starts with, seen through pointers and qualifiers, and whether it is unsigned.
-fn number_type(mut text: &str) -> Option<(Type, bool)> {
+/// The number type that `text` starts with, seen through pointers and qualifiers, whether it is unsigned, and the
+/// text after it.
+fn number_type(mut text: &str) -> Option<(Type, bool, &str)> {
     let mut lanes = 0;
     loop {
         text = text.trim_start_matches(['P', 'K', 'V', 'R', 'r']);
@@ -61,8 +67,8 @@ fn number_type(mut text: &str) -> Option<(Type, bool)> {
             let (count, rest) = leading_number(vector).filter(|(count, _)| [2, 3, 4, 8, 16].contains(count))?;
             (lanes, text) = (count as u32, rest.strip_prefix('_')?);
         } else {
-            let &(_, element, unsigned) = NUMBERS.iter().find(|row| text.starts_with(row.0))?;
-            return Some((element.with_lanes(lanes), unsigned));
+            let &(code, element, unsigned) = NUMBERS.iter().find(|row| text.starts_with(row.0))?;
+            return Some((element.with_lanes(lanes), unsigned, &text[code.len()..]));
         }
     }
 }
@@ -73,10 +79,14 @@ mod tests {
 
     #[test]
     fn types_are_seen_through_pointers_and_qualifiers() {
-        assert_eq!(demangle("_Z3maxDv4_jS_"), ("max", Mangled { unsigned: true, pointee: None }));
+        assert_eq!(
+            demangle("_Z3maxDv4_jS_"),
+            ("max", Mangled { unsigned: true, second_unsigned: true, pointee: None })
+        );
+        assert_eq!(demangle("_Z3dotDv4_cDv4_h").1, Mangled { second_unsigned: true, ..Mangled::default() });
         assert_eq!(
             demangle("_Z16atomic_fetch_minPU3AS1VU7_Atomicll"),
-            ("atomic_fetch_min", Mangled { unsigned: false, pointee: Some(Type::I64) })
+            ("atomic_fetch_min", Mangled { pointee: Some(Type::I64), ..Mangled::default() })
         );
         assert_eq!(demangle("_Z11read_imagef14ocl_image2d_ro"), ("read_imagef", Mangled::default()));
         assert_eq!(demangle("_Z99short").0, "_Z99short");

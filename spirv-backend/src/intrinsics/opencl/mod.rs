@@ -4,6 +4,7 @@ mod atomics;
 mod conversions;
 mod groups;
 mod images;
+mod integers;
 mod library;
 mod mangling;
 
@@ -59,7 +60,6 @@ const TABLE: &[Row] = &[
     ("signbit", "J:F", With(sign_bit)),
     ("any", "n:I", With(|b, c| Ok(test_signs(b, c, S::Any, S::BitwiseOr)))),
     ("all", "n:I", With(|b, c| Ok(test_signs(b, c, S::All, S::BitwiseAnd)))),
-    ("dot", "e:FF", With(|b, c| Ok(hlsl::dot(b, c[0], c[1])))),
     ("to_global", "p:p", With(memory::explicit_cast)),
     ("to_local", "p:p", With(memory::explicit_cast)),
     ("to_private", "p:p", With(memory::explicit_cast)),
@@ -72,7 +72,7 @@ const TABLE: &[Row] = &[
 ];
 
 pub fn find(name: &str) -> Option<Intrinsic> {
-    let families = [atomics::find, groups::find, images::find, conversions::find, library::find];
+    let families = [atomics::find, groups::find, images::find, integers::find, conversions::find, library::find];
     row(TABLE, name).or_else(|| families.iter().find_map(|find| find(name)))
 }
 

@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use execution_tests::kernel::{Argument, bytes, kernel};
+use execution_tests::kernel::{Argument, Range, bytes, compile_c, kernel, launch};
 
 /// Puts each call, on scalars and on vectors of a type. `F` is a function's name, and `T` the type.
 ///
@@ -164,4 +164,22 @@ fn printf() {
     let printed = String::from_utf8_lossy(&output.stdout);
     assert!(output.status.success(), "{printed}");
     assert_eq!(printed.matches("<-7 text 1.50 1,2 10000000000 q>").count(), 3, "{printed}");
+}
+
+/// PoCL has neither extension, so there is no build of its own to compare with.
+#[test]
+fn integer_dot_products_and_bit_fields() {
+    let source = "kernel void test(global int *out, uint word, uint none) {
+        uchar4 u = as_uchar4(word);
+        char4 s = as_char4(word);
+        *out++ = dot(u, u); *out++ = dot(s, s); *out++ = dot(u, s); *out++ = dot_4x8packed_su_int(word, 0xff);
+        *out++ = dot_acc_sat(u, u, -2u); *out++ = dot_acc_sat_4x8packed_ss_int(word, 1, INT_MIN); *out++ = dot_acc_sat(s, u, 9);
+        *out++ = bitfield_extract_signed(word, 4, 8); *out++ = bitfield_extract_unsigned(s, 1, 7).x;
+        *out++ = bitfield_extract_signed(word, 0, none); *out++ = bitfield_insert(word, 0x15u, 8, 4);
+        *out++ = bitfield_insert(word, 0u, 3, none); *out++ = bit_reverse(u).y;
+    }";
+    let arguments = [Argument::Buffer(vec![0; 52]), Argument::Value(vec![0xfe, 3, 0, 1]), Argument::Value(vec![0; 4])];
+    let results = launch(&compile_c(source, "spirv64", "-O2").words, "test", Range::group(1), &arguments);
+    let products = [64526, 14, -498, -510, -1, i32::MIN, -489];
+    assert_eq!(results[0], bytes(&[&products[..], &[0x3f, 0x7f, 0, 0x0100_05fe, 0x0100_03fe, 0xc0]].concat()));
 }
