@@ -31,9 +31,10 @@ fn barriers_publish_local_memory() {
         int other = shared[3 - id];
         work_group_barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE, memory_scope_work_group);
         shared[id] = other * 10;
-        atomic_work_item_fence(CLK_LOCAL_MEM_FENCE, memory_order_acq_rel, memory_scope_work_group);
         work_group_barrier(CLK_LOCAL_MEM_FENCE);
-        put(shared[(id + 1) % 4]);",
+        put(shared[(id + 1) % 4]);
+        // Between two barriers, this fence makes PoCL miscompile even its own build of the source.
+        atomic_work_item_fence(CLK_LOCAL_MEM_FENCE, memory_order_acq_rel, memory_scope_work_group);",
     );
     assert_eq!(outcome.over(Range::group(4)).run().integers(), [20, 10, 0, 30]);
 }
