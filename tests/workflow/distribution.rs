@@ -48,7 +48,11 @@ fn the_crates_work_from_a_git_url() {
     }
     let manifest = repository.read("Cargo.toml");
     let members = manifest.split_once("members = [").unwrap().1.split_once(']').unwrap().0;
-    members.split('"').skip(1).step_by(2).for_each(|member| repository.copy(member, member));
+    // Cargo reads every manifest of a repository, the templates' too.
+    for folder in members.split('"').skip(1).step_by(2).map(|member| member.trim_end_matches("/*")).chain(["templates"])
+    {
+        repository.copy(folder, folder);
+    }
     // With fixed dates, the same sources make the same commit, which cargo has built already.
     for line in
         ["init --quiet", "add .", "-c user.name=test -c user.email= -c commit.gpgsign=false commit --message=test"]

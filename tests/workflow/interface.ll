@@ -26,14 +26,14 @@ target triple = "spirv1.6-unknown-vulkan1.3-pixel"
 
 define void @"paint \22it\22"() "hlsl.shader"="pixel" {
   %scene = call target("spirv.VulkanBuffer", %__cblayout_Scene, 2, 0)
-      @llvm.spv.resource.handlefrombinding.scene(i32 0, i32 0, i32 1, i32 0, ptr @scene.name)
+      @llvm.spv.resource.handlefrombinding(i32 0, i32 0, i32 1, i32 0, ptr @scene.name)
   store target("spirv.VulkanBuffer", %__cblayout_Scene, 2, 0) %scene, ptr @Scene.cb
   %lights = call target("spirv.VulkanBuffer", [0 x %struct.Light], 12, 0)
-      @llvm.spv.resource.handlefrombinding.lights(i32 0, i32 3, i32 1, i32 0, ptr @lights.name)
+      @llvm.spv.resource.handlefrombinding(i32 0, i32 3, i32 1, i32 0, ptr @lights.name)
   %image = call target("spirv.Image", float, 1, 2, 0, 0, 1, 0)
-      @llvm.spv.resource.handlefrombinding.image(i32 1, i32 0, i32 4, i32 2, ptr @odd.name)
+      @llvm.spv.resource.handlefrombinding(i32 1, i32 0, i32 4, i32 2, ptr @odd.name)
   %sampler = call target("spirv.Sampler")
-      @llvm.spv.resource.handlefrombinding.sampler(i32 1, i32 1, i32 1, i32 0, ptr @sampler.name)
+      @llvm.spv.resource.handlefrombinding(i32 1, i32 1, i32 1, i32 0, ptr @sampler.name)
 
   %index = load i32, ptr addrspace(12) @lightCount
   %light = call ptr addrspace(11)

@@ -5,7 +5,7 @@ use std::panic::{self, AssertUnwindSafe};
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, OnceLock};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use spirv_backend::{Compiled, Diagnostic, Error, Library, Source};
 
@@ -133,9 +133,7 @@ impl Pass<'_> {
         let (done, halted) = (AtomicUsize::new(0), AtomicBool::new(false));
         jobs::for_each(stale.len(), self.threads, &|job| {
             if !halted.load(Ordering::Relaxed) {
-                let started = Instant::now();
-                let result = self.compile(&shaders[stale[job]], &common);
-                let _ = results[stale[job]].set(result.map(|step| (step, Some(started.elapsed()))));
+                let _ = results[stale[job]].set(self.refresh(&shaders[stale[job]], &common));
                 let wish = progress(done.fetch_add(1, Ordering::Relaxed) + 1, stale.len());
                 halted.fetch_or(wish.is_break(), Ordering::Relaxed);
             }
@@ -166,11 +164,21 @@ impl Pass<'_> {
         (step.outputs.len() == 2 + usize::from(self.rust.is_some())).then_some(step)
     }
 
+    /// Renews a shader that is not current. The time is absent if its front end printed the same IR as before.
+    fn refresh(&self, shader: &Shader, common: &str) -> Result<(Arc<Step>, Option<Duration>), Error> {
+        let started = Instant::now();
+        let ir = self.ir(&shader.source)?;
+        if let Some(step) = self.config.front_end(&shader.source).and_then(|_| self.current(shader, common)) {
+            return Ok((step, None));
+        }
+        Ok((self.compile(shader, &ir, common)?, Some(started.elapsed())))
+    }
+
     /// Writes the module, its interface, and in a build script its Rust code, in that order.
-    fn compile(&self, shader: &Shader, common: &str) -> Result<Arc<Step>, Error> {
+    fn compile(&self, shader: &Shader, ir: &Ir, common: &str) -> Result<Arc<Step>, Error> {
         let id = step_id(&shader.source);
         let settings = self.config.resolve(self.in_code, &shader.source)?;
-        let (source, digest) = self.ir(&shader.source)?.read()?;
+        let (source, digest) = ir.read()?;
         let key = self.own_key(shader, common, &settings, &digest);
 
         // A failure does not say which symbols it looked for, so any linked file may mend it.
