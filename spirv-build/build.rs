@@ -1,4 +1,6 @@
 //! Hashes this crate's sources, so that caches can tell two checkouts of one version apart.
+//!
+//! `spirv-backend` has the same script: a published crate can neither read nor run another's files.
 
 use std::hash::{DefaultHasher, Hasher};
 use std::path::Path;

@@ -213,7 +213,7 @@ impl Build {
 
     /// Writes the files that cover the whole folder.
     fn publish(&self, engine: &Engine, report: &Report, real: &Path, output: &Path, file: &Path) -> Result<(), Error> {
-        report.warnings.iter().for_each(|warning| cargo::warn(warning));
+        report.unused_settings.iter().chain(&report.warnings).for_each(|warning| cargo::warn(warning));
         if self.rerun_if_changed {
             // Naming a file that does not exist would rerun the script at every build.
             let mut outside = report.places.files.iter().filter(|file| !file.starts_with(real) && file.exists());
@@ -224,7 +224,7 @@ impl Build {
             let record = Record {
                 folder: self.folder.strip_prefix(&package).unwrap_or(&self.folder).to_owned(),
                 release: cargo::variable_is("PROFILE", "release"),
-                compiler: engine::COMPILER.to_owned(),
+                compiler: engine::compiler(),
                 interfaces: engine::sha256(
                     report.built.iter().map(|it| &it.interface().digest[..]).collect::<String>(),
                 ),

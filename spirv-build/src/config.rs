@@ -66,6 +66,10 @@ impl Config {
         self.front_ends.iter().rfind(|(files, _)| any_matches(files, path)).map(|(_, command)| command.as_slice())
     }
 
+    pub fn override_patterns(&self) -> impl Iterator<Item = &Pattern> {
+        self.overrides.iter().flat_map(|(files, _)| files)
+    }
+
     /// Layers the top of the file, the build script's settings, and the overrides that match `path`.
     pub fn resolve(&self, in_code: &Settings, path: &str) -> Result<Resolved, Error> {
         let overrides = self.overrides.iter().filter(|(files, _)| any_matches(files, path));

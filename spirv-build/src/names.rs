@@ -5,10 +5,14 @@ use std::fmt::Write;
 
 use unicode_ident::{is_xid_continue, is_xid_start};
 
-/// The strict and reserved keywords of every edition, each between spaces.
-const KEYWORDS: &str = " abstract as async await become box break const continue do dyn else enum extern false final \
-    fn for gen if impl in let loop macro match mod move mut override priv pub ref return static struct trait true try \
-    type typeof unsafe unsized use virtual where while yield ";
+/// The strict and reserved keywords of every edition, sorted.
+#[rustfmt::skip]
+const KEYWORDS: &[&str] = &[
+    "abstract", "as", "async", "await", "become", "box", "break", "const", "continue", "do", "dyn", "else", "enum",
+    "extern", "false", "final", "fn", "for", "gen", "if", "impl", "in", "let", "loop", "macro", "match", "mod", "move",
+    "mut", "override", "priv", "pub", "ref", "return", "static", "struct", "trait", "true", "try", "type", "typeof",
+    "unsafe", "unsized", "use", "virtual", "where", "while", "yield",
+];
 
 /// Splits at punctuation and where a capital follows a small letter. Text with no letter or digit is spelt out.
 fn words(text: &str) -> Vec<String> {
@@ -34,7 +38,7 @@ fn legal(name: String) -> String {
         // These have no raw form.
         "self" | "Self" | "super" | "crate" | "_" => name + "_",
         _ if !name.starts_with(|c| c == '_' || is_xid_start(c)) => format!("_{name}"),
-        _ if KEYWORDS.contains(&format!(" {name} ")) => format!("r#{name}"),
+        _ if KEYWORDS.binary_search(&&*name).is_ok() => format!("r#{name}"),
         _ => name,
     }
 }
@@ -111,6 +115,13 @@ mod tests {
             ("😀", "u1f600"),
         ] {
             assert_eq!(snake_case(text), expected);
+        }
+    }
+
+    #[test]
+    fn every_keyword_is_escaped() {
+        for keyword in KEYWORDS {
+            assert_eq!(snake_case(keyword), format!("r#{keyword}"));
         }
     }
 

@@ -3,6 +3,7 @@
 /// Matches paths that are relative to the shader folder and separated by `/`.
 #[derive(Clone, Debug)]
 pub(crate) struct Pattern {
+    pub text: String,
     components: Vec<Vec<char>>,
 }
 
@@ -28,7 +29,7 @@ impl Pattern {
         let before = (!anchored).then_some("**");
         // What matches a folder matches everything in it.
         let components = before.into_iter().chain(names).chain(["**"]);
-        Ok(Self { components: components.map(|name| name.chars().collect()).collect() })
+        Ok(Self { text: text.to_owned(), components: components.map(|name| name.chars().collect()).collect() })
     }
 
     pub fn matches(&self, path: &str) -> bool {

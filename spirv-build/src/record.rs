@@ -14,7 +14,7 @@ pub struct Record {
     pub folder: PathBuf,
     /// Whether cargo's profile inherits from `release`.
     pub release: bool,
-    /// The [`COMPILER`](crate::engine::COMPILER) that the script used.
+    /// The [`compiler`](crate::engine::compiler) that the script used.
     pub compiler: String,
     /// A digest that changes when the interface of any shader does.
     pub interfaces: String,

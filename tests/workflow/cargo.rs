@@ -5,7 +5,7 @@ use std::os::unix::process::CommandExt;
 use std::process::{Command, Stdio};
 
 use crate::support::project::Project;
-use crate::support::watcher::Watcher;
+use crate::support::watcher::{self, Watcher};
 use crate::support::{Running, assert_mentions, eventually, fail, ir, log, outputs, run, tree};
 
 const COMPILE_DIR: &str = r#"spirv_build::compile_dir("shaders")"#;
@@ -124,7 +124,7 @@ fn c_code_links_against_the_shaders() {
 fn the_watcher_adopts_the_settings_of_the_build_script() {
     let project = Project::new("in-code", r#"spirv_build::Build::new("shaders").target("vulkan1.1").compile()"#);
     project.write("shaders/a.ll", ir::storing(1));
-    let watcher = Watcher::spawn(&mut crate::support::watcher::command(&project, &[]));
+    let watcher = Watcher::spawn(&mut watcher::command(&project, &[]));
     assert_mentions(&watcher.next("warning")["message"], &["found no build of `in-code`"]);
 
     let watched = || outputs(&project.path("target/spirv-watch/shaders"));
@@ -144,4 +144,34 @@ fn a_release_build_names_no_folder() {
     assert_eq!(project.run(), format!("Some({:?})\n", project.path("target/spirv-watch/shaders")));
     let release = "--config=profile.dev.package.release.debug-assertions=false";
     assert_eq!(run(&mut project.cargo(&["run", release])), "None\n");
+}
+
+#[test]
+fn settings_that_reach_no_shader_are_warnings() {
+    let project = Project::new("unused-settings", COMPILE_DIR);
+    project.write("shaders/mobile/a.ll", ir::storing(1));
+    project.write("shaders/spirv.toml", "[[override]]\nfiles = ['mobile/', 'Mobile/']\nallowed-capabilities = []");
+    let misnamed = ["shaders/Spirv.toml", "shaders/mobile/spirv.toml", "shaders/spirv.toml.txt"];
+    misnamed.iter().for_each(|path| project.write(path, "target = 'vulkan1.1'"));
+    let watched = log(&mut watcher::command(&project, &["--once"]));
+    for printed in [watched, log(&mut project.cargo(&["build"]))] {
+        misnamed.iter().for_each(|path| assert_mentions(&printed, &[&format!("`{path}` is not read")]));
+        assert_mentions(&printed, &["the override for `Mobile/` in `shaders/spirv.toml` matches no shader"]);
+        assert!(!printed.contains("`mobile/`"), "{printed}");
+    }
+}
+
+#[test]
+fn shaders_compile_in_parallel_as_far_as_the_jobserver_allows() {
+    let project = Project::new("jobserver", r#"spirv_build::Build::new("shaders").threads(4).compile()"#);
+    let script = "mkdir ../busy || touch ../overlapped; sleep 0.3; rmdir ../busy; cat $0";
+    project.write(
+        "shaders/spirv.toml",
+        format!("[[front-end]]\nfiles = '*.ll'\ncommand = ['sh', '-c', '{script}', '{{input}}']"),
+    );
+    for jobs in [1, 3] {
+        (0..4).for_each(|i| project.write(&format!("shaders/s{i}.ll"), ir::storing(jobs + i)));
+        run(project.cargo(&["build", &format!("--jobs={jobs}")]).env_remove("CARGO_MAKEFLAGS").env_remove("MAKEFLAGS"));
+        assert_eq!(project.path("overlapped").exists(), jobs > 1);
+    }
 }

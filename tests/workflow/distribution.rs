@@ -11,7 +11,8 @@ const CRATES: [&str; 4] = ["spirv-backend", "spirv-build", "spirv-reload", "spir
 
 /// A program that takes our crates from `source`, the inside of a dependency's braces.
 fn consumer(name: &str, source: impl Fn(&str) -> String) -> Project {
-    let project = Project::new(name, r#"spirv_build::compile_dir("shaders")"#);
+    let script = r#"println!("cargo:warning=compiled {:?}", spirv_build::Build::new("shaders").compile().compiled)"#;
+    let project = Project::new(name, script);
     project.remove(".cargo");
     let dependencies = format!(
         "spirv-build = {{ {} }}\n[dependencies]\nspirv-reload = {{ {} }}\n",
@@ -24,12 +25,17 @@ fn consumer(name: &str, source: impl Fn(&str) -> String) -> Project {
     project
 }
 
+/// What the installed watcher prints.
+fn watch_once(project: &Project) -> String {
+    let mut watch = project.command(project.path("installed/bin/spirv-watch"));
+    log(watch.args(["--once", "--out-dir=out"]).env("CARGO_TARGET_DIR", target_dir()))
+}
+
 /// Runs the consumer, installs the programs with `arguments`, and checks that all three give the same module.
 fn check(project: &Project, arguments: &[&str]) {
     assert_eq!(project.run(), format!("{:?}\n", ir::words(&ir::storing(1))));
     run(project.cargo(&["install", "--debug", "--root=installed"]).args(arguments));
-    let mut watch = project.command(project.path("installed/bin/spirv-watch"));
-    let printed = log(watch.args(["--once", "--out-dir=out"]).env("CARGO_TARGET_DIR", target_dir()));
+    let printed = watch_once(project);
     assert!(!printed.contains("warning"), "{printed}");
     run(project.command(project.path("installed/bin/spirv-llc")).args([
         "-filetype=obj",
@@ -84,6 +90,17 @@ fn the_crates_work_as_cargo_packages_them() {
     project.write(".cargo/config.toml", format!("[patch.crates-io]\n{patches}"));
     let config = project.path(".cargo/config.toml");
     check(&project, &["--path", unpacked("spirv-watch").to_str().unwrap(), "--config", config.to_str().unwrap()]);
+
+    // Cargo keeps `OUT_DIR` when a path dependency changes, so only the key can tell that the compiler is another.
+    let build = || log(&mut project.cargo(&["build"]));
+    project.write("build.rs", project.read("build.rs") + "// edited\n");
+    assert_mentions(build(), &["compiled []"]);
+    for name in ["spirv-backend", "spirv-build"] {
+        let source = unpacked(name).join("src/lib.rs");
+        fs::write(&source, fs::read_to_string(&source).unwrap() + "// edited\n").unwrap();
+        assert_mentions(build(), &[r#"compiled ["a"]"#]);
+    }
+    assert_mentions(watch_once(&project), &["their modules may differ"]);
 }
 
 #[test]

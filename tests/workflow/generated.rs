@@ -12,6 +12,8 @@ const KERNEL: &str = r#"target triple = "spirv64"
 define spir_kernel void @fill(ptr addrspace(1) %out, ptr addrspace(3) %scratch, ptr byval(%struct.Odd) %odd) {
   %byte = load i8, ptr %odd
   store i8 %byte, ptr addrspace(1) %out
+  ; spirv-val has no OpenCL environment that allows this.
+  %old = atomicrmw add ptr addrspace(1) %out, i64 1 monotonic
   ret void
 }"#;
 

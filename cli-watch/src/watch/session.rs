@@ -44,6 +44,8 @@ pub struct Session<'a> {
     manifest: Option<Manifest>,
     /// The sources that were compiled or failed in the last batch.
     sources: HashSet<String>,
+    /// Those of the last batch, which need not be said again.
+    unused_settings: Vec<String>,
     /// The compilations of the batch under way.
     times: BTreeMap<String, Duration>,
 }
@@ -79,6 +81,7 @@ impl<'a> Session<'a> {
             published: HashMap::new(),
             manifest: None,
             sources: HashSet::new(),
+            unused_settings: Vec::new(),
             times: BTreeMap::new(),
         };
         console.report(Event::Started { folder: &arguments.dir, output: &session.output, once: arguments.once });
@@ -96,12 +99,11 @@ impl<'a> Session<'a> {
         let Some(package) = &self.package else { return };
         let latest = package.build(&self.folder, self.arguments.release, &mut self.places);
         let Some(build) = latest.filter(|latest| self.build.as_ref() != Some(latest)) else { return };
-        let compiler = &build.record.compiler;
-        if compiler != engine::COMPILER && self.build.as_ref().is_none_or(|old| old.record.compiler != *compiler) {
+        let (compiler, ours) = (&build.record.compiler, engine::compiler());
+        if *compiler != ours && self.build.as_ref().is_none_or(|old| old.record.compiler != *compiler) {
             self.console.report(Event::Warning(&format!(
-                "build.rs uses compiler {compiler} and this spirv-watch has {}, so their modules may differ; install \
-                spirv-watch from the same source as spirv-build",
-                engine::COMPILER
+                "build.rs uses compiler {compiler} and this spirv-watch has {ours}, so their modules may differ; install \
+                spirv-watch from the same source as spirv-build"
             )));
         }
         self.engine.settings = build.record.settings.clone();
@@ -182,6 +184,10 @@ impl<'a> Session<'a> {
         }
         if report.is_listed {
             self.report_removals(&report);
+            let said = std::mem::replace(&mut self.unused_settings, report.unused_settings);
+            for warning in self.unused_settings.iter().filter(|warning| !said.contains(warning)) {
+                self.console.report(Event::Warning(warning));
+            }
         }
         if !times.is_empty() || self.manifest.as_ref() != Some(&manifest) {
             let (shaders, errors) = (report.built.len(), report.failures.len());

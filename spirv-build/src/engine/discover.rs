@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use spirv_backend::Error;
 
 use crate::config::{self, Config};
-use crate::pattern::any_matches;
+use crate::pattern::{Pattern, any_matches};
 use crate::{advise, cannot, names};
 
 /// How editors and merge tools end the names of their backups and half-saved files.
@@ -169,4 +169,22 @@ pub(super) fn name_clashes(folder: &Path, shaders: &[Shader]) -> HashMap<usize, 
         }
     }
     clashes
+}
+
+/// Says which settings reach no shader, since a mistyped name would otherwise lift a limit in silence.
+pub(super) fn unused_settings(folder: &Path, config: &Config, listing: &Listing) -> Vec<String> {
+    let file = folder.join(config::FILE_NAME);
+    let is_misnamed = |path: &&String| {
+        let name = path.rsplit('/').next().unwrap_or(path).to_lowercase();
+        name.trim_end_matches(".txt") == config::FILE_NAME
+    };
+    let misnamed = listing.others.iter().filter(is_misnamed).map(|path| {
+        format!("`{}` is not read: only `{}` holds this folder's settings", folder.join(path).display(), file.display())
+    });
+    let is_idle = |pattern: &&Pattern| !listing.shaders.iter().any(|shader| pattern.matches(&shader.source));
+    let idle = config
+        .override_patterns()
+        .filter(is_idle)
+        .map(|pattern| format!("the override for `{}` in `{}` matches no shader", pattern.text, file.display()));
+    misnamed.chain(idle).collect()
 }

@@ -29,8 +29,10 @@ use crate::generate::rust;
 pub use crate::record::{Record, watch_dir};
 pub use crate::settings::Settings;
 
-/// Identifies the compiler by its version and its sources.
-pub const COMPILER: &str = spirv_backend::IDENTITY;
+/// Identifies the compiler by its version and its sources, and by those of this crate, which describes its modules.
+pub fn compiler() -> String {
+    format!("{}.{}", spirv_backend::IDENTITY, env!("SOURCE_HASH"))
+}
 
 /// The hidden folder, among the outputs, that holds everything but the modules.
 pub(crate) const CACHE: &str = ".spirv-cache";
@@ -83,6 +85,8 @@ pub struct Report {
     pub failures: Vec<Failure>,
     /// What front ends printed in runs that succeeded.
     pub warnings: Vec<String>,
+    /// Settings that have no effect. Unlike warnings, they are in every report until they are mended.
+    pub unused_settings: Vec<String>,
     /// What to watch for changes.
     pub places: Places,
     /// Whether the folder could be listed. If not, nothing is known of its shaders, and none is pruned.
@@ -136,6 +140,7 @@ impl Engine {
         report.places.files.extend(folder.join(crate::config::FILE_NAME).canonicalize());
         let config = Config::load(&folder)?;
         let listing = discover::list(&folder, &config, &mut report.places)?;
+        report.unused_settings = discover::unused_settings(&folder, &config, &listing);
         self.store.open()?;
 
         let mut pass = pass::Pass {

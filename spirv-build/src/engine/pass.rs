@@ -15,7 +15,7 @@ use super::files::{Files, sha256};
 use super::front_end::{self, Program};
 use super::linked::Linked;
 use super::store::{Step, Store};
-use super::{Built, COMPILER, Failure, Progress, Report, cache_file, interface_file, jobs, locked};
+use super::{Built, Failure, Progress, Report, cache_file, compiler, interface_file, jobs, locked};
 use crate::config::Config;
 use crate::generate::rust;
 use crate::settings::{Resolved, Settings};
@@ -115,8 +115,7 @@ impl Pass<'_> {
     /// Brings every shader up to date, unless `progress` calls a halt.
     pub fn compile_all(&self, progress: Progress, report: &mut Report) {
         let shaders = &self.listing.shaders;
-        let common =
-            sha256(format!("{COMPILER} {} {:?} {:?}", env!("SOURCE_HASH"), self.rust, self.in_code.describe()));
+        let common = sha256(format!("{} {:?} {:?}", compiler(), self.rust, self.in_code.describe()));
         let mut clashes = discover::name_clashes(&self.store.sources.root, shaders);
         let mut results = Vec::with_capacity(shaders.len());
         let mut stale = Vec::new();
