@@ -30,7 +30,7 @@ fn edit_as_people_do(name: &str, flags: &[&str]) {
     let sandbox = Sandbox::new(name);
     sandbox.write("shaders/a.ll", ir::storing(0));
     let _watcher = Watcher::start(&sandbox, &[WATCH, flags].concat());
-    let edits: [&dyn Fn(); 15] = [
+    let edits: [&dyn Fn(); 16] = [
         // vim
         &|| {
             sandbox.write("shaders/.a.ll.swp", "swap");
@@ -80,6 +80,12 @@ fn edit_as_people_do(name: &str, flags: &[&str]) {
         },
         &|| std::os::unix::fs::symlink("../previous/c.ll", sandbox.path("shaders/link.ll")).unwrap(),
         &|| sandbox.write("previous/c.ll", ir::storing(11)),
+        // Damaged outputs are repaired with the next change.
+        &|| {
+            sandbox.write("out/c.spv", "damaged");
+            sandbox.remove("out/link.spv");
+            sandbox.write("shaders/d.ll", ir::storing(13));
+        },
         // cargo clean
         &|| {
             sandbox.rename("out", "cleaned");

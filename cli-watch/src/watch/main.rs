@@ -95,7 +95,9 @@ fn run(arguments: &Arguments, console: &Console) -> Result<ExitCode, Error> {
             }
         };
         session.publish(report);
-        changes.wait();
+        if !session.needs_repair() {
+            changes.wait();
+        }
     }
     Ok(ExitCode::SUCCESS)
 }

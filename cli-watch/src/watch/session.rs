@@ -197,15 +197,18 @@ impl<'a> Session<'a> {
         report.failures.is_empty()
     }
 
-    /// The checksum of a shader's files, and whether they are new. A file that has just vanished is left to the next
-    /// batch.
+    pub fn needs_repair(&self) -> bool {
+        self.engine.needs_repair()
+    }
+
+    /// The checksum of a shader's files, and whether they are new. A damaged file is left to the next batch.
     fn checksum(&mut self, built: &Built) -> Option<(u64, bool)> {
         let digests = [&built.module().digest, &built.interface().digest];
         if let Some(old) = self.published.get(&built.shader.source).filter(|old| old.digests.each_ref() == digests) {
             return Some((old.checksum, false));
         }
-        let module = fs::read(self.output.join(&built.module().path)).ok()?;
-        let interface = fs::read_to_string(self.output.join(&built.interface().path)).ok()?;
+        let module = self.engine.read(built.module())?;
+        let interface = String::from_utf8(self.engine.read(built.interface())?).ok()?;
         let checksum = manifest::checksum(&module, &interface);
         let published = Published { digests: digests.map(String::clone), checksum, interface };
         self.published.insert(built.shader.source.clone(), published);

@@ -186,6 +186,17 @@ impl Engine {
     pub fn commit(&mut self) -> Result<(), Error> {
         self.store.commit(self.live.take().as_ref())
     }
+
+    /// Whether the last commit found that an output has been changed or deleted. Another update repairs it.
+    pub fn needs_repair(&self) -> bool {
+        self.store.is_damaged
+    }
+
+    /// The contents of an output, if they are still what was written.
+    pub fn read(&self, output: &Output) -> Option<Vec<u8>> {
+        let (bytes, digest) = self.store.outputs.read(&output.path).ok()?;
+        (digest == output.digest).then_some(bytes)
+    }
 }
 
 /// Where a shader's interface is described, from an engine's output folder or a [`Record`]'s.

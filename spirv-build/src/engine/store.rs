@@ -52,6 +52,11 @@ pub(super) struct Store {
     lock: Option<File>,
     /// The journal as we left it. Any other stamp means that another build has been here.
     journal_stamp: Option<String>,
+    /// Set from one commit to the next, unless another build comes between. Outputs are then checked at the commit,
+    /// after apps have been served, which takes two thirds of the system calls out of a reload's time.
+    trusts_outputs: bool,
+    /// Whether the last commit found that trust misplaced.
+    pub is_damaged: bool,
     temporaries: AtomicUsize,
 }
 
@@ -64,6 +69,8 @@ impl Store {
             cache: output.join(CACHE),
             lock: None,
             journal_stamp: None,
+            trusts_outputs: false,
+            is_damaged: false,
             temporaries: AtomicUsize::new(0),
         }
     }
@@ -94,6 +101,7 @@ impl Store {
             let _ = fs::remove_file(left_by_a_kill.path());
         }
         if self.journal_stamp.is_none() || self.journal_stamp != self.current_journal_stamp() {
+            self.trusts_outputs = false;
             self.load(&String::from_utf8_lossy(&fs::read(self.journal()).unwrap_or_default()));
         }
         Ok(())
@@ -132,8 +140,15 @@ impl Store {
 
     /// The latest run of a step, if running it again would change nothing. `key` is given the step's inputs.
     pub fn current(&self, id: &str, key: impl FnOnce(&[String]) -> String) -> Option<Arc<Step>> {
-        let is_intact = |output: &Output| self.outputs.digest(&output.path).is_ok_and(|actual| actual == output.digest);
-        self.last(id).filter(|step| step.key == key(&step.inputs) && step.outputs.iter().all(is_intact))
+        self.last(id).filter(|step| step.key == key(&step.inputs) && (self.trusts_outputs || self.is_intact(step)))
+    }
+
+    fn is_intact(&self, step: &Step) -> bool {
+        step.outputs.iter().all(|output| self.holds(output))
+    }
+
+    fn holds(&self, output: &Output) -> bool {
+        self.outputs.digest(&output.path).is_ok_and(|actual| actual == output.digest)
     }
 
     /// Stores a run of a step and the files that it made.
@@ -146,6 +161,8 @@ impl Store {
     ) -> Result<Arc<Step>, Error> {
         let outputs = files.iter().map(|(path, bytes)| Output { path: path.clone(), digest: sha256(bytes) }).collect();
         let step = Arc::new(Step { key, inputs, outputs });
+        // No key matches this, so the step is not current until its files are all there.
+        let unfinished = Step { key: "unfinished".into(), inputs: step.inputs.clone(), outputs: step.outputs.clone() };
         // The leading NULs end whatever record a full disk may have cut short.
         let mut entry = String::from("\0\0");
         step.encode(id, &mut entry);
@@ -154,13 +171,14 @@ impl Store {
             let journal = File::options().create(true).append(true).open(self.journal());
             let appended = journal.and_then(|mut journal| journal.write_all(entry.as_bytes()));
             appended.map_err(|error| cannot("write", &self.journal(), error))?;
-            state.insert(id, step.clone());
+            state.insert(id, Arc::new(unfinished));
         }
         for (output, (path, bytes)) in step.outputs.iter().zip(files) {
             let full = self.outputs.root.join(path);
             self.write(&full, bytes)?;
             self.outputs.wrote(path, &output.digest).map_err(|error| cannot("read", &full, error))?;
         }
+        locked(&self.state).steps.insert(id.to_owned(), step.clone());
         Ok(step)
     }
 
@@ -191,6 +209,7 @@ impl Store {
 
     /// Prunes the steps that are not `live`, saves the journal and lets other builds in.
     pub fn commit(&mut self, live: Option<&HashSet<String>>) -> Result<(), Error> {
+        self.is_damaged = false;
         let Some(_lock) = self.lock.take() else { return Ok(()) };
         self.journal_stamp = None;
         let mut state = locked(&self.state);
@@ -200,6 +219,8 @@ impl Store {
             state.retired.extend(dropped.iter().flat_map(|(_, step)| step.outputs.clone()));
         }
         self.prune(&mut state);
+        self.is_damaged = self.trusts_outputs && !state.steps.values().all(|step| self.is_intact(step));
+        self.trusts_outputs = !self.is_damaged;
         if self.sources.sweep() | self.outputs.sweep() | std::mem::take(&mut state.changed) {
             self.write(&self.journal(), self.encode(&state).as_bytes())?;
         }
@@ -209,7 +230,7 @@ impl Store {
 
     /// Deletes the retired files that no step claims, provided that they still hold what we wrote.
     fn prune(&self, state: &mut State) {
-        state.retired.retain(|old| self.outputs.digest(&old.path).is_ok_and(|actual| actual == old.digest));
+        state.retired.retain(|old| self.holds(old));
         if state.retired.is_empty() {
             return;
         }
