@@ -144,19 +144,25 @@ impl Fault {
 
 /// The candidate that `word` is most likely a misspelling of.
 pub(crate) fn closest<'a>(word: &str, candidates: impl Iterator<Item = &'a str>) -> Option<&'a str> {
-    let near = candidates.filter(|candidate| candidate.len().abs_diff(word.len()) <= 3);
-    let (distance, best) = near.map(|candidate| (edit_distance(word, candidate), candidate)).min()?;
+    // A suggestion is not worth a long search.
+    let near = candidates.filter(|candidate| word.len() <= 100 && candidate.len().abs_diff(word.len()) <= 3).take(2000);
+    let (distance, best) =
+        near.map(|candidate| (edit_distance(word.as_bytes(), candidate.as_bytes()), candidate)).min()?;
     (distance <= (word.len() / 3).clamp(1, 3)).then_some(best)
 }
 
-fn edit_distance(a: &str, b: &str) -> usize {
-    let mut row: Vec<usize> = (0..=b.len()).collect();
-    for (i, x) in a.bytes().enumerate() {
-        let mut diagonal = std::mem::replace(&mut row[0], i + 1);
-        for (j, y) in b.bytes().enumerate() {
-            let best = (diagonal + usize::from(x != y)).min(row[j] + 1).min(row[j + 1] + 1);
-            diagonal = std::mem::replace(&mut row[j + 1], best);
+/// How many bytes must be added, dropped, changed or swapped with a neighbour to turn one word into the other.
+fn edit_distance(a: &[u8], b: &[u8]) -> usize {
+    let mut table = vec![vec![0; b.len() + 1]; a.len() + 1];
+    for i in 0..=a.len() {
+        for j in 0..=b.len() {
+            table[i][j] = match (&a[..i], &b[..j]) {
+                ([], _) | (_, []) => i + j,
+                ([.., x], [.., y]) if x == y => table[i - 1][j - 1],
+                ([.., w, x], [.., y, z]) if (w, x) == (z, y) => table[i - 2][j - 2] + 1,
+                _ => table[i - 1][j - 1].min(table[i - 1][j]).min(table[i][j - 1]) + 1,
+            };
         }
     }
-    row[b.len()]
+    table[a.len()][b.len()]
 }

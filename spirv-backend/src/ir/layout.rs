@@ -1,7 +1,7 @@
 //! Sizes, alignments and offsets, as LLVM computes them from a data layout string.
 
 use super::{Compound, Kind, Type, Types};
-use crate::diagnostic::{Fallible, fault};
+use crate::diagnostic::{Fallible, Fault, fault};
 use crate::limits::{MAX_ELEMENTS, MAX_NESTING};
 use crate::target::Flavour;
 
@@ -99,7 +99,9 @@ impl Types {
 
     /// Works out the layout of every type that has one, once all are defined.
     pub fn lay_out(&mut self) -> Fallible {
-        (0..self.compounds.len()).try_for_each(|index| self.lay_out_one(index, 0))
+        (0..self.compounds.len()).try_for_each(|index| {
+            self.lay_out_one(index, 0).map_err(|fault| Box::new(Fault { at: self.positions[index], ..*fault }))
+        })
     }
 
     /// Works out the layout of a type that was made after the rest.

@@ -5,6 +5,7 @@ use spirv::StorageClass;
 
 use super::RootId;
 use super::layout::{DataLayout, Layout};
+use crate::diagnostic::Position;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Kind {
@@ -165,6 +166,8 @@ pub enum Compound {
 pub struct Types {
     pub(super) compounds: Vec<Compound>,
     pub(super) layouts: Vec<Option<Layout>>,
+    /// Where each is defined, or else first written. The compiler's own have no place.
+    pub(super) positions: Vec<Option<Position>>,
     pub data_layout: DataLayout,
     interned: FxHashMap<Compound, Type>,
 }
@@ -183,12 +186,21 @@ impl Types {
     pub fn declare(&mut self, compound: Compound) -> Type {
         self.compounds.push(compound);
         self.layouts.push(None);
+        self.positions.push(None);
         Type { kind: Kind::Compound, lanes: 0, detail: self.compounds.len() as u32 - 1 }
     }
 
     /// Gives a declared struct its body.
-    pub fn define(&mut self, declared: Type, body: Compound) {
+    pub fn define(&mut self, declared: Type, body: Compound, at: Position) {
         self.compounds[declared.detail as usize] = body;
+        self.positions[declared.detail as usize] = Some(at);
+    }
+
+    /// Notes a place where a type is written, for the errors that only its layout will show.
+    pub fn mention(&mut self, ty: Type, at: Position) {
+        if let Some(index) = ty.compound_index() {
+            self.positions[index].get_or_insert(at);
+        }
     }
 
     pub fn record(&mut self, fields: Vec<Type>) -> Type {

@@ -11,7 +11,8 @@ const EXOTIC: [(&str, u64); 6] =
 
 impl<'a> Parser<'a> {
     pub(super) fn ty(&mut self) -> Fallible<Type> {
-        let mut ty = self.base_type()?;
+        let (at, mut ty) = (self.here(), self.base_type()?);
+        self.cx.types.mention(ty, at);
         loop {
             ty = if self.eat(b'*') {
                 Type::pointer(0)
@@ -169,7 +170,7 @@ impl<'a> Parser<'a> {
         if defined {
             return Err(fault!("the type `%{}` is defined twice", name.text).at(at));
         } else if let Some(body) = self.struct_body(Some(name.name().into_owned()))? {
-            self.cx.types.define(declared, body);
+            self.cx.types.define(declared, body, at);
         } else if !self.eat_word("opaque") {
             // Any other definition is a mere alias. Spelling it out bounds how far aliases can nest.
             let aliased = self.ty()?;
