@@ -1,6 +1,8 @@
 //! One dispatch or draw.
 
-use std::{collections::BTreeMap, ffi::CStr};
+use std::collections::BTreeMap;
+use std::ffi::CStr;
+use std::time::{Duration, Instant};
 
 use ash::vk;
 use spirv_backend::Compiled;
@@ -59,11 +61,12 @@ impl Pass<'_> {
         let attributes = self.attributes.iter().map(|(buffer, ..)| buffer);
         let resources = || self.bindings.values().flatten().chain(&self.targets).chain(attributes.clone());
         resources().for_each(|resource| resource.reset());
-        unsafe { self.execute(stages) };
+        self.time(stages, 1);
         resources().flat_map(|resource| resource.read::<u32>()).collect()
     }
 
-    unsafe fn execute(&self, stages: &[Compiled]) {
+    /// Runs the pass so many times with one pipeline, and returns the shortest time.
+    pub fn time(&self, stages: &[Compiled], runs: usize) -> Duration {
         let device = &GPU.device;
         unsafe {
             let (set_layouts, pool, sets) = self.descriptor_sets();
@@ -71,7 +74,7 @@ impl Pass<'_> {
             let info = vk::PipelineLayoutCreateInfo::default().set_layouts(&set_layouts).push_constant_ranges(&ranges);
             let layout = device.create_pipeline_layout(&info, None).unwrap();
             let (bind_point, pipeline) = self.pipeline(stages, layout);
-            GPU.submit(|commands| {
+            let record = |commands| {
                 device.cmd_bind_pipeline(commands, bind_point, pipeline);
                 device.cmd_bind_descriptor_sets(commands, bind_point, layout, 0, &sets, &[]);
                 if !self.push_constants.is_empty() {
@@ -81,11 +84,18 @@ impl Pass<'_> {
                     Work::Dispatch([x, y, z]) => device.cmd_dispatch(commands, x, y, z),
                     Work::Draw { vertices, instances } => self.draw(commands, vertices, instances),
                 }
-            });
+            };
+            let timed = |_| {
+                let start = Instant::now();
+                GPU.submit(record);
+                start.elapsed()
+            };
+            let shortest = (0..runs).map(timed).min().unwrap_or_default();
             device.destroy_pipeline(pipeline, None);
             device.destroy_pipeline_layout(layout, None);
             device.destroy_descriptor_pool(pool, None);
             set_layouts.into_iter().for_each(|layout| device.destroy_descriptor_set_layout(layout, None));
+            shortest
         }
     }
 

@@ -1,0 +1,70 @@
+//! What a whole process costs.
+
+use std::fs;
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+use anyhow::{Context, Result, ensure};
+use spirv_backend::validate::words_from_bytes;
+use wait4::Wait4;
+
+#[derive(Clone, Copy)]
+pub struct Cost {
+    /// User and system time, with that of its children.
+    pub milliseconds: f64,
+    /// The peak resident size.
+    pub megabytes: f64,
+}
+
+pub fn cost(command: &mut Command) -> Result<Cost> {
+    // These two are set for the Vulkan driver, and would slow the start of every process.
+    command.env_remove("LD_PRELOAD").env_remove("LD_LIBRARY_PATH");
+    let mut child = command.stderr(Stdio::null()).spawn().with_context(|| format!("cannot run {command:?}"))?;
+    let ended = child.wait4()?;
+    ensure!(ended.status.success(), "{command:?} failed");
+    let time = ended.rusage.utime + ended.rusage.stime;
+    Ok(Cost { milliseconds: time.as_secs_f64() * 1e3, megabytes: ended.rusage.maxrss as f64 / 1e6 })
+}
+
+/// A command that takes an input file, and `-o` with an output file.
+pub struct Compiler {
+    pub name: &'static str,
+    command: &'static str,
+}
+
+pub const OURS: Compiler = Compiler { name: "ours", command: "spirv-llc -filetype=obj" };
+pub const LLC_22: Compiler = Compiler { name: "llc 22", command: "llc-22 -O0 -filetype=obj" };
+/// clang 23 is packaged, and llc 23 is not.
+pub const LLVM_23: Compiler = Compiler {
+    name: "LLVM 23",
+    command: "clang -cc1 -triple spirv1.6-unknown-vulkan1.3-compute -w -emit-obj -disable-llvm-passes -O2 -mllvm \
+              --spirv-ext=+SPV_KHR_maximal_reconvergence,+SPV_EXT_demote_to_helper_invocation -x ir",
+};
+pub const GLSLANG: Compiler = Compiler { name: "glslang", command: "glslang --quiet -D -V -S comp -e main" };
+/// HLSL to IR, rather than to SPIR-V.
+pub const FRONT_END: Compiler = Compiler {
+    name: "clang",
+    command: concat!(
+        "clang --no-default-config --target=spirv1.6-unknown-vulkan1.3-compute -xhlsl -O3 -S -emit-llvm -w ",
+        "-Itemplates/hlsl/include"
+    ),
+};
+
+impl Compiler {
+    pub fn compile(&self, input: &Path, output: &Path) -> Result<Cost> {
+        let mut words = self.command.split_whitespace();
+        cost(Command::new(words.next().unwrap_or_default()).args(words).arg(input).arg("-o").arg(output))
+    }
+
+    /// The fastest of several runs, which is the least disturbed.
+    pub fn best_of(&self, runs: u32, input: &Path, output: &Path) -> Result<Cost> {
+        (1..runs).try_fold(self.compile(input, output)?, |best, _| {
+            let next = self.compile(input, output)?;
+            Ok(if next.milliseconds < best.milliseconds { next } else { best })
+        })
+    }
+}
+
+pub fn read_module(path: &Path) -> Result<Vec<u32>> {
+    Ok(words_from_bytes(&fs::read(path)?)?)
+}
