@@ -2,7 +2,7 @@
 
 use rspirv::dr::Operand;
 use rustc_hash::{FxHashMap, FxHashSet};
-use spirv::{ExecutionMode, ExecutionModel, Op as S};
+use spirv::{Capability, ExecutionMode, ExecutionModel, Op as S};
 
 use super::functions::Summary;
 use super::{Emitter, Section, capabilities, string};
@@ -12,6 +12,9 @@ use crate::reflection::Stage;
 impl Emitter<'_> {
     pub(super) fn entry_points(&mut self, units: &[Unit], summaries: &[Summary]) {
         let summaries: FxHashMap<_, _> = units.iter().map(|unit| unit.symbol).zip(summaries).collect();
+        if units.iter().all(|unit| unit.entry_point().is_none()) {
+            self.require(Capability::Linkage);
+        }
         for unit in units {
             let Some(entry) = unit.entry_point() else { continue };
             let (mut whole, mut seen) =

@@ -7,21 +7,28 @@ mod call_graph;
 mod copy;
 mod entry_points;
 
-use crate::Options;
 use crate::diagnostic::{Fallible, fault};
 use crate::ir::{BlockId, Builder, Constant, Context, Definition, Function, Module, Role, SymbolId, Unit};
+use crate::{Options, Target};
 use call_graph::CallGraph;
 use copy::Inliner;
 
 /// Builds the functions of the output. Only the first `own_symbols` symbols can be entry points or exports.
 pub fn inline(module: &Module, own_symbols: usize, cx: &mut Context, options: &Options) -> Fallible<Vec<Unit>> {
+    let defined = || module.symbol_ids().take(own_symbols).filter(|&id| module[id].body().is_some());
+    // Under a triple that the caller gives, a file without entry points is a library, as it is to llc.
+    let as_llc = options.target.as_ref().is_some_and(Target::is_triple);
+    let mut procedures = defined().filter_map(|id| module[id].procedure());
+    cx.platform.linkage |= as_llc && procedures.all(|procedure| procedure.attributes.string("hlsl.shader").is_none());
     let mut wanted = Vec::new();
-    for id in module.symbol_ids().take(own_symbols).filter(|&id| module[id].body().is_some()) {
+    for id in defined() {
         let exported = cx.platform.linkage && module[id].external && !module[id].hidden;
         let entry = entry_points::entry_point(module, cx, id, options).map_err(|fault| fault.at(module[id].at))?;
         wanted.extend(entry.map(Role::Entry).or(exported.then_some(Role::Export)).map(|role| (id, role)));
     }
-    if wanted.is_empty() {
+    if wanted.is_empty() && as_llc {
+        wanted.extend(defined().map(|id| (id, Role::Internal)));
+    } else if wanted.is_empty() {
         return Err(fault!("there is no entry point").help(entry_points::advice(cx)));
     }
     wanted.sort_by_key(|&(id, _)| module[id].at);
