@@ -6,8 +6,8 @@ use spirv::{
 
 use super::{Emitter, Id, Section, string, write};
 use crate::ir::{
-    BlockId, Cfg, Constant, Edge, EdgeId, Exit, Function, Hint, Merge, Role, RootId, SymbolId, Transfer, Type, Unit,
-    Value,
+    BlockId, Cfg, Compound, Constant, Edge, EdgeId, Exit, Function, Hint, Merge, Role, RootId, SymbolId, Transfer,
+    Type, Unit, Value,
 };
 use crate::reflection::Stage;
 
@@ -55,7 +55,11 @@ impl<'a> Emitter<'a> {
             let id = self.value(parameter);
             write(&mut words, S::FunctionParameter, &[ty, id]);
             self.name(&[id], declared.name.as_deref().filter(|name| name.parse::<u32>().is_err()).unwrap_or_default());
-            if declared.attributes.byval.is_some() {
+            if let Some(&Compound::TypedPointer { pointee, .. }) = self.cx.types.get(f[parameter].ty)
+                && let Some(&Compound::Block(root)) = self.cx.types.get(pointee)
+            {
+                self.variables[root.index()] = id;
+            } else if declared.attributes.byval.is_some() {
                 self.decorate(id, Decoration::FuncParamAttr, &[FunctionParameterAttribute::ByVal as u32]);
             }
         }

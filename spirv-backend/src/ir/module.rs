@@ -71,7 +71,9 @@ pub struct Attributes {
     pub groups: Vec<u64>,
     pub kernel: bool,
     pub noreturn: bool,
+    pub noalias: bool,
     pub align: Option<u64>,
+    pub dereferenceable: u64,
     pub byval: Option<Type>,
     pub sret: Option<Type>,
 }

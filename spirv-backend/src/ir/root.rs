@@ -40,6 +40,8 @@ pub enum RootKind {
         repeated: bool,
     },
     Global,
+    /// What a pointer to or from a shader's import or export points to. It is always words, so that both sides agree.
+    Passed,
     /// A resource, which has its binding once handles are bound.
     Descriptor(Option<Binding>),
     /// A global that stands for part of a constant buffer.
@@ -49,7 +51,7 @@ pub enum RootKind {
     },
 }
 
-/// The name under which a kernel's global is exported or imported.
+/// The name under which a global is exported or imported.
 #[derive(Clone)]
 pub struct Linkage {
     pub name: String,
@@ -133,6 +135,11 @@ impl Root {
     /// Whether other invocations can write it.
     pub fn is_shared(&self) -> bool {
         matches!(self.class, StorageClass::StorageBuffer | StorageClass::Workgroup)
+    }
+
+    /// Whether code in another module can reach it.
+    pub fn crosses_modules(&self) -> bool {
+        self.kind == RootKind::Passed || self.linkage.is_some()
     }
 
     /// Whether the host supplies it.

@@ -13,7 +13,7 @@ use crate::ir::{
     Access, Bits, Builder, Cfg, Context, Function, Op, Ordering, Piece, Representation, RootId, RootKind, Type, Unit,
     Value,
 };
-use crate::limits::MAX_ELEMENTS;
+use crate::limits::{MAX_ELEMENTS, MAX_OBJECT_BYTES};
 use crate::options::SCALAR_BLOCK_LAYOUT;
 use crate::reflection::{DataType, Scalar};
 
@@ -27,6 +27,11 @@ pub fn choose_representations(cx: &mut Context, units: &mut [Unit], options: &Op
         units.iter_mut().try_for_each(|unit| shadow::shadow(&mut Builder::new(cx, &mut unit.function), &shadowed))?;
         cx.roots.iter_mut().for_each(|root| root.representation = None);
         communicates = survey(cx, units, options)?;
+    }
+    for root in ids(cx) {
+        if cx[root].kind == RootKind::Passed {
+            representation(cx, root, options)?;
+        }
     }
     ids(cx).try_for_each(|root| settle(cx, root, communicates).map_err(|fault| fault.at(cx[root].at)))
 }
@@ -99,7 +104,8 @@ fn representation<'a>(cx: &'a mut Context, root: RootId, options: &Options) -> F
             return Err(fault!("`{}` cannot pass between stages", cx.types.show(own.ty))
                 .help("use numbers of 16, 32 or 64 bits"));
         }
-        start.data = expressible(cx, own).filter(|_| !options.force_words || own.is_stage_variable());
+        let must_be_words = options.force_words && !own.is_stage_variable() || own.kind == RootKind::Passed;
+        (start.data, start.written) = (expressible(cx, own).filter(|_| !must_be_words), own.crosses_modules());
         if let Some(data) = start.data.as_ref().filter(|_| own.is_laid_out()) {
             start.scalar_layout =
                 !if own.class == StorageClass::Uniform { Rules::Uniform } else { Rules::Storage }.allow(data, 0);
@@ -117,6 +123,9 @@ pub fn accessed_type(b: &Builder, value: Value) -> Type {
 fn try_access(b: &mut Builder, offsets: &Offsets, value: Value, access: Access, options: &Options) -> Fallible {
     let (&[base, offset, ..], ty) = (b.f.operands(value), accessed_type(b, value)) else { return Ok(()) };
     let Some((root, member)) = root_of(b, base).map(|root| storage_of(b.cx, root)) else { return Ok(()) };
+    if b.cx[root].kind == RootKind::Passed {
+        cover(b, root, offset, u64::from(access.bytes) * u64::from(ty.count()))?;
+    }
     let shares_a_word = access.writes() && b.cx[root].is_shared() && {
         let offset = offsets.analyse(b, offset, trusted_alignment(access, false));
         offset.step() % 4 != 0 || offset.remainder(4) != 0 || !(u32::from(access.bytes) * ty.count()).is_multiple_of(4)
@@ -127,6 +136,24 @@ fn try_access(b: &mut Builder, offsets: &Offsets, value: Value, access: Access, 
     own.shared_words |= shares_a_word;
     if let Some(data) = own.data.as_ref().filter(|_| !own.words) {
         own.words = typed_routes(data, member, access, ty, &offset).is_none();
+    }
+    Ok(())
+}
+
+/// A parameter points to at least the bytes that its attributes promise, and to all that lie at constant offsets.
+fn cover(b: &mut Builder, root: RootId, offset: Value, bytes: u64) -> Fallible {
+    let end = match b.number(offset) {
+        Some(start) => start + bytes,
+        None if b.cx.types.size(b.cx[root].ty) > 0 => return Ok(()),
+        None => u64::MAX,
+    };
+    if end > MAX_OBJECT_BYTES {
+        let fault = fault!("this access leaves it open how many bytes the exported function's parameter points to");
+        return Err(
+            fault.help("point to the object's start, and give the parameter `dereferenceable`, `sret` or `byval`")
+        );
+    } else if end > b.cx[root].size().into() {
+        b.cx[root].data = Some(DataType::run(Scalar::Int(8), Some(end as u32)));
     }
     Ok(())
 }

@@ -49,7 +49,7 @@ pub fn promote(b: &mut Builder, alone: bool) -> Fallible<bool> {
     for (root, usage) in (0..).map(RootId).zip(find_usages(b)) {
         let own = &b.cx[root];
         // Constructors store handles again at the start of each export.
-        let unshared = alone || own.read_only || b.cx.types.holds_handles(own.ty);
+        let unshared = (alone || own.read_only) && !own.crosses_modules() || b.cx.types.holds_handles(own.ty);
         let private = matches!(own.kind, RootKind::Local { .. }) || own.class == StorageClass::Private && unshared;
         fates.push(match usage {
             Usage { escapes: false, is_observed: false, .. }

@@ -46,6 +46,12 @@ impl Parser<'_> {
             b"byval" => into.attributes.byval = Some(self.type_argument()?),
             b"sret" => into.attributes.sret = Some(self.type_argument()?),
             b"elementtype" => into.element_type = Some(self.type_argument()?),
+            b"dereferenceable" => {
+                self.expect(b'(')?;
+                into.attributes.dereferenceable = self.unsigned()?;
+                self.expect(b')')?;
+            }
+            b"noalias" => into.attributes.noalias = true,
             b"noreturn" => into.attributes.noreturn = true,
             b"spir_kernel" => into.attributes.kernel = true,
             b"cc" => into.attributes.kernel = self.unsigned::<u32>()? == 76,

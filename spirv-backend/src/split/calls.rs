@@ -1,9 +1,16 @@
 //! The functions that remain. A value of several parts crosses their boundary as a struct of those parts.
+//!
+//! A shader's pointer crosses as a pointer to an array of words. The caller copies the bytes in, and back out.
 
-use super::Splitter;
+use spirv::StorageClass;
+
 use super::parts::{each_leaf, parts_of};
+use super::{Splitter, pointers};
 use crate::diagnostic::{Fallible, fault};
-use crate::ir::{BlockId, Builder, Compound, Context, Op, Parameter, Rewrite, SymbolId, Type, Value, storage_class};
+use crate::ir::{
+    BlockId, Builder, Compound, Constant, Context, Op, Parameter, Rewrite, RootId, RootKind, SymbolId, Type, Value,
+    storage_class,
+};
 
 pub fn pack(b: &mut Builder, parts: &[Value]) -> Value {
     let &[only] = parts else {
@@ -23,7 +30,7 @@ fn unpack(b: &mut Builder, packed: Value) -> Vec<Value> {
 fn packed_type(cx: &mut Context, ty: Type) -> Fallible<Type> {
     each_leaf(cx, ty, 0, &mut |_, leaf| {
         if !cx.platform.is_kernel() && (leaf.is_pointer() || cx.types.is_handle(leaf)) {
-            let fault = fault!("a shader's pointers and handles cannot pass to or from another SPIR-V module");
+            let fault = fault!("`{}` cannot pass to or from another SPIR-V module here", cx.types.show(leaf));
             return Err(fault.help("make the function `internal`, and share it through `link` in spirv.toml"));
         }
         Ok(())
@@ -49,6 +56,37 @@ fn passed_type(cx: &mut Context, parameter: &Parameter) -> Fallible<Type> {
     Ok(cx.typed_pointer(class, pointee))
 }
 
+/// The root that stands for a shader's pointer parameter, with the pointer's type. Its size is zero if it is not given.
+fn passed_root(b: &mut Builder, parameter: &Parameter) -> Fallible<Option<(RootId, Type)>> {
+    if b.cx.platform.is_kernel() || ![0, 10].map(Type::pointer).contains(&parameter.ty) {
+        return Ok(None);
+    }
+    let pointee = parameter.attributes.byval.or(parameter.attributes.sret);
+    pointee.map(|pointee| b.cx.check_object(pointee)).transpose()?;
+    let count = pointee.map_or(parameter.attributes.dereferenceable, |pointee| b.cx.types.size(pointee));
+    let bytes = b.cx.types.intern(Compound::Array { element: Type::I8, count });
+    b.cx.types.lay_out_new(bytes)?;
+    let root = b.cx.add_root(RootKind::Passed, StorageClass::Function, bytes, b.at)?;
+    let words = b.cx.types.intern(Compound::Block(root));
+    Ok(Some((root, b.cx.typed_pointer(StorageClass::Function, words))))
+}
+
+/// Copies stand in for the pointers only if their sizes are known, and the callee has no other way to their bytes.
+fn check_copies(b: &Builder, copies: &[(&Parameter, RootId, [Value; 2])]) -> Fallible {
+    let is_alone = |own: &Parameter| own.attributes.noalias || own.attributes.byval.is_some();
+    if copies.iter().any(|&(own, root, _)| !is_alone(own) || b.cx[root].size() == 0) {
+        let fault = fault!("the pointers that an imported function takes need known sizes, and must not overlap");
+        return Err(fault.help("declare each as `byval`, or as `noalias` with `dereferenceable` or `sret`"));
+    }
+    Ok(())
+}
+
+fn copy(b: &mut Builder, root: RootId, outside: [Value; 2], inwards: bool) {
+    let (inside, length) = ([b.base(root), b.word(0)], b.word(b.cx[root].size()));
+    let (target, source) = if inwards { (inside, outside) } else { (outside, inside) };
+    b.push(Op::Copy { overlapping: false }, Type::VOID, &[&target, &source, &[length][..]].concat());
+}
+
 impl Splitter<'_> {
     /// Replaces the parameters of the builder's function, and returns the type of its result.
     pub(super) fn signature(&mut self, b: &mut Builder, function: SymbolId) -> Fallible<Type> {
@@ -56,6 +94,11 @@ impl Splitter<'_> {
         for (old, parameter) in
             std::mem::take(&mut b.f[BlockId::ENTRY].parameters).into_iter().zip(&procedure.parameters)
         {
+            if let Some((root, ty)) = passed_root(b, parameter)? {
+                b.f.add_parameter(BlockId::ENTRY, ty, b.at);
+                self.splits[old.index()] = pointers::to_start_of(b, root);
+                continue;
+            }
             let ty = passed_type(b.cx, parameter)?;
             if procedure.attributes.kernel && (b.cx.types.member_count(ty).is_some() || ty.is_bool()) {
                 let fault = fault!("a kernel cannot take `{}` as an argument", b.cx.types.show(parameter.ty));
@@ -73,9 +116,15 @@ impl Splitter<'_> {
 
     pub(super) fn call(&mut self, b: &mut Builder, ty: Type, operands: &[Value]) -> Fallible<Vec<Value>> {
         let callee = b.cx.constants.symbol(operands[0]).and_then(|callee| self.module[callee].procedure());
-        let mut packed = vec![operands[0]];
+        let (mut packed, mut copies) = (vec![operands[0]], Vec::new());
         for (&argument, parameter) in operands[1..].iter().zip(callee.map_or(&[][..], |callee| &callee.parameters)) {
-            let (parts, wanted) = (self.get(b, argument)?.parts, passed_type(b.cx, parameter)?);
+            let argument = self.get(b, argument)?;
+            if let Some((root, ty)) = passed_root(b, parameter)? {
+                copies.push((parameter, root, pointers::address(b, &argument)));
+                packed.push(b.cx.constants.intern(ty, Constant::Variable(root)));
+                continue;
+            }
+            let (parts, wanted) = (argument.parts, passed_type(b.cx, parameter)?);
             packed.push(if parameter.attributes.byval.is_some() {
                 b.bitcast(parts[0], wanted)
             } else {
@@ -83,7 +132,12 @@ impl Splitter<'_> {
             });
         }
         let ty = packed_type(b.cx, ty)?;
+        check_copies(b, &copies)?;
+        copies.iter().for_each(|&(_, root, outside)| copy(b, root, outside, true));
         let result = b.push(Op::Call, ty, &packed);
+        for (_, root, outside) in copies.into_iter().filter(|(parameter, ..)| parameter.attributes.byval.is_none()) {
+            copy(b, root, outside, false);
+        }
         Ok(unpack(b, result))
     }
 }

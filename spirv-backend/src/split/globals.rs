@@ -113,6 +113,18 @@ fn decorations(module: &Module, cx: &Context, symbol: &Symbol) -> Fallible<Vec<D
     Ok(found)
 }
 
+/// Whether a global is exported or imported. A shader library keeps its handles and its constants to itself.
+fn is_linked(cx: &Context, symbol: &Symbol, global: &Global) -> bool {
+    let is_shared = match storage_class(global.space) {
+        class if cx.platform.is_kernel() => class != Some(StorageClass::Workgroup),
+        Some(StorageClass::Function | StorageClass::Private) => {
+            !(symbol.hidden || cx.types.holds_handles(global.ty) || global.constant && global.initializer.is_some())
+        }
+        _ => false,
+    };
+    cx.platform.linkage && symbol.external && is_shared
+}
+
 fn class_of(cx: &Context, symbol: &Symbol, global: &Global) -> Fallible<StorageClass> {
     use StorageClass as C;
     let class = match (storage_class(global.space), cx.platform.is_kernel()) {
@@ -122,6 +134,7 @@ fn class_of(cx: &Context, symbol: &Symbol, global: &Global) -> Fallible<StorageC
         (_, kernel) => Some(C::Private).filter(|_| !kernel && global.constant && global.initializer.is_some()),
     };
     match class {
+        Some(class) if is_linked(cx, symbol, global) => Ok(class),
         Some(_) if global.initializer.is_none() && !symbol.hidden => Err(fault!("`@{}` is never defined", symbol.name)
             .help("give it an initialiser, here or in a file that spirv.toml lists under `link`")),
         Some(class) => Ok(class),
@@ -154,7 +167,7 @@ impl Splitter<'_> {
         }
         let class = class_of(b.cx, symbol, global)?;
         let root = b.cx.add_root(RootKind::Global, class, global.ty, symbol.at)?;
-        let linked = b.cx.platform.is_kernel() && class != StorageClass::Workgroup && symbol.external;
+        let linked = is_linked(b.cx, symbol, global);
         let own = &mut b.cx[root];
         (own.name, own.decorations, own.read_only) = (readable(&symbol.name), decorations, global.constant);
         own.align = own.align.max(global.align.unwrap_or(1));

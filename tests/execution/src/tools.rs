@@ -29,6 +29,17 @@ pub fn assemble(text: &str, environment: Environment) -> Vec<u32> {
     bytemuck::pod_collect_to_vec(&filter("spirv-as", &arguments, text.as_bytes()))
 }
 
+/// Joins modules with Khronos' linker, into one that Vulkan loads.
+pub fn link(modules: &[&[u32]]) -> Vec<u32> {
+    let folder = tempfile::tempdir().unwrap();
+    let paths: Vec<_> = (0..modules.len()).map(|index| format!("{}/{index}.spv", folder.path().display())).collect();
+    paths.iter().zip(modules).for_each(|(path, words)| std::fs::write(path, bytemuck::cast_slice(words)).unwrap());
+    let arguments: Vec<_> = paths.iter().map(String::as_str).chain(["--target-env", "spv1.6", "-o", "-"]).collect();
+    let linked = bytemuck::pod_collect_to_vec(&filter("spirv-link", &arguments, &[]));
+    assert_eq!(validate(&linked, Environment::Vulkan(3)), Ok(()));
+    linked
+}
+
 /// Runs Khronos' validator.
 pub fn spirv_val(words: &[u32], environment: Environment, scalar_layout: bool) -> Output {
     let layout = if scalar_layout { "--scalar-block-layout" } else { "--relax-block-layout" };

@@ -81,6 +81,9 @@ struct Resolver {
 pub fn resolve(b: &mut Builder) -> Fallible {
     let order = Cfg::of(b.f).order;
     let insts = b.f.insts_in(&order);
+    if b.cx.platform.linkage {
+        Origins::check_private(b, &order)?;
+    }
     if insts.iter().all(|&value| b.f[value].op != Op::Texel && is_resolved(b, value)) {
         return Ok(());
     }

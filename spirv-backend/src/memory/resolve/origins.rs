@@ -52,6 +52,22 @@ impl Origins {
         Ok(origins)
     }
 
+    /// Another module numbers its roots differently, so no base may get into memory that it can reach.
+    pub fn check_private(b: &Builder, order: &[BlockId]) -> Fallible {
+        let mentioned = b.f.mentions(order, |value| b.cx.constants.root(value));
+        match mentioned.into_iter().find(|&root| b.cx[root].crosses_modules()) {
+            Some(root) if !Self::find(b, order)?.escaped.is_empty() => {
+                let fault = fault!(
+                    "a function that shares memory with another module cannot keep pointers or handles in memory"
+                );
+                Err(fault
+                    .help("make the function `internal`, and share it through `link` in spirv.toml")
+                    .at(b.cx[root].at))
+            }
+            _ => Ok(()),
+        }
+    }
+
     fn propagate(&mut self, b: &Builder, mut flows: Vec<(Value, Value)>) {
         flows.sort_unstable();
         let mut news: Vec<_> =

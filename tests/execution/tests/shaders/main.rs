@@ -4,6 +4,7 @@ mod atomics;
 mod buffers;
 mod handles;
 mod images;
+mod libraries;
 mod modules;
 mod sampling;
 mod stages;

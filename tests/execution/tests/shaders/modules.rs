@@ -1,6 +1,6 @@
 //! What lavapipe would forgive, but a modest device, a strict driver or a debugger would not.
 
-use execution_tests::shader::{compute, compute_ir, expand};
+use execution_tests::shader::{compute, compute_ir};
 use execution_tests::tools::{compile, refusal, target, text};
 use execution_tests::vulkan::Resource;
 use spirv_backend::Options;
@@ -89,22 +89,6 @@ fn source_lines_are_kept_on_request() {
     assert!(text.contains(r#"OpString "shade.hlsl""#), "{text}");
     assert!(text.lines().any(|line| line.contains("OpLine") && line.ends_with(" 42 7")), "{text}");
     assert!(!with_lines(false).contains("OpLine"));
-}
-
-#[test]
-fn a_library_exports_and_imports() {
-    let ir = expand(
-        r#"target triple = "spirv-unknown-vulkan1.3-library"
-        declare float @provided(float)
-        define float @offered(float %x) {
-          %y = call float @provided(float %x)
-          ret float %y
-        }"#,
-    );
-    let library = compile(&ir, &Options::default());
-    let text = text(&library);
-    assert_eq!(library.environment, Environment::Universal(6));
-    assert!(text.contains(r#""offered" Export"#) && text.contains(r#""provided" Import"#), "{text}");
 }
 
 #[test]
