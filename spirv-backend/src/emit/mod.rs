@@ -13,7 +13,7 @@ mod types;
 mod variables;
 
 use rustc_hash::FxHashMap;
-use spirv::{AddressingModel, BuiltIn, Capability, Decoration, MemoryModel, Op as S};
+use spirv::{AddressingModel, BuiltIn, Capability, Decoration, MemoryModel, Op as S, SourceLanguage};
 
 use crate::Options;
 use crate::diagnostic::{Fallible, Fault, Position, fault};
@@ -112,7 +112,21 @@ pub fn emit(module: &Module, cx: &Context, units: &[Unit], options: &Options) ->
     let summaries: Vec<Summary> = units.iter().map(|unit| emitter.function(unit)).collect();
     emitter.entry_points(units, &summaries);
     emitter.write(Section::Preamble, S::MemoryModel, &[addressing as u32, memory as u32]);
+    if cx.platform.is_kernel() {
+        emitter.write(Section::Strings, S::Source, &[SourceLanguage::OpenCL_C as u32, opencl_version(module, cx)]);
+    }
     emitter.finish()
+}
+
+/// The version of OpenCL C as `OpSource` codes it. Runtimes pick their library by it, and assume 1.2 without it, which
+/// lacks `get_local_linear_id` and others. IR that names no version may use any function, so it gets the newest.
+fn opencl_version(module: &Module, cx: &Context) -> u32 {
+    let versions = module.named("opencl.ocl.version").filter_map(|items| match items {
+        [major, minor] => Some((major.number(cx)?.min(9), minor.number(cx)?.min(9))),
+        _ => None,
+    });
+    let (major, minor) = versions.max().unwrap_or((3, 0));
+    100_000 * major + 1000 * minor
 }
 
 fn write(words: &mut Vec<u32>, opcode: S, operands: &[u32]) {
