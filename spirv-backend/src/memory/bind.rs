@@ -156,6 +156,10 @@ fn class_of(cx: &Context, ty: Type) -> Fallible<StorageClass> {
         {
             Ok(StorageClass::UniformConstant)
         }
+        None if cx.types.image(ty).is_some_and(|image| image.dim == Dim::DimSubpassData) => {
+            let fault = fault!("a subpass input needs an attachment index, which LLVM's handles do not carry");
+            Err(fault.help("bind the attachment as a 2D image, and load the texel at the fragment's position"))
+        }
         None => Err(fault!("`{}` is no resource that Vulkan can bind", cx.types.show(ty))),
     }
 }

@@ -125,6 +125,11 @@ fn is_linked(cx: &Context, symbol: &Symbol, global: &Global) -> bool {
     cx.platform.linkage && symbol.external && is_shared
 }
 
+/// Vulkan passes no booleans between stages. Clang writes them as words, and yet reads them as `i1`.
+fn is_boolean_input(global: &Global) -> bool {
+    global.space == 7 && global.ty.is_bool() && global.initializer.is_none()
+}
+
 fn class_of(cx: &Context, symbol: &Symbol, global: &Global) -> Fallible<StorageClass> {
     use StorageClass as C;
     let class = match (storage_class(global.space), cx.platform.is_kernel()) {
@@ -150,13 +155,21 @@ fn class_of(cx: &Context, symbol: &Symbol, global: &Global) -> Fallible<StorageC
 
 impl Splitter<'_> {
     pub(super) fn address_of(&mut self, b: &mut Builder, id: SymbolId) -> Fallible<Vec<Value>> {
-        if let Some(root) = self.globals.roots[id.index()] {
-            return Ok(pointers::to_start_of(b, root));
-        }
         let symbol = &self.module[id];
+        if let Some(root) = self.globals.roots[id.index()] {
+            return match &symbol.definition {
+                Definition::Global(global) if is_boolean_input(global) => self.boolean_copy(b, root, global.ty),
+                _ => Ok(pointers::to_start_of(b, root)),
+            };
+        }
         let global = match &symbol.definition {
             Definition::Global(global) => global,
             Definition::Alias(target) => return self.constant(b, *target),
+            // Nothing can call through it, but OpenCL C's blocks store it. A number keeps it distinct, and not null.
+            _ if b.cx.platform.is_kernel() && symbol.procedure().is_some() => {
+                let number = b.int(b.cx.offset_type(), id.index() as u64 + 1);
+                return Ok(vec![b.spirv(S::ConvertUToPtr, Type::pointer(0), &[number])]);
+            }
             _ => return Err(fault!("SPIR-V has no pointers to functions, such as this one to `@{}`", symbol.name)),
         };
         let decorations = decorations(self.module, b.cx, symbol)?;
@@ -166,7 +179,8 @@ impl Splitter<'_> {
             return builtin_copy(b, builtin, ty, global.ty);
         }
         let class = class_of(b.cx, symbol, global)?;
-        let root = b.cx.add_root(RootKind::Global, class, global.ty, symbol.at)?;
+        let ty = if is_boolean_input(global) { global.ty.of(Type::I32) } else { global.ty };
+        let root = b.cx.add_root(RootKind::Global, class, ty, symbol.at)?;
         let linked = is_linked(b.cx, symbol, global);
         let own = &mut b.cx[root];
         (own.name, own.decorations, own.read_only) = (readable(&symbol.name), decorations, global.constant);
@@ -174,7 +188,16 @@ impl Splitter<'_> {
         own.linkage = linked.then(|| Linkage { name: symbol.name.clone(), import: global.initializer.is_none() });
         self.globals.uninitialised.extend(global.initializer.map(|value| (root, value)));
         self.globals.roots[id.index()] = Some(root);
-        Ok(pointers::to_start_of(b, root))
+        self.address_of(b, id)
+    }
+
+    /// A local that holds an input of words as the booleans that the program declares.
+    fn boolean_copy(&mut self, b: &mut Builder, input: RootId, declared: Type) -> Fallible<Vec<Value>> {
+        let (ty, pointer) = (b.cx[input].ty, Split { ty: Type::pointer(7), parts: pointers::to_start_of(b, input) });
+        let (words, zero) = (access::access(b, Access::new(Action::Load, 4), ty, &[pointer])?, b.zero(ty));
+        let operands = [Split { ty, parts: words }, self.get(b, zero)?];
+        let parts = super::composites::operation(b, Op::Spirv(S::INotEqual), declared, &operands)?;
+        local_holding(b, Split { ty: declared, parts })
     }
 
     /// A store to a constant buffer's handle global is what binds its members.
@@ -249,14 +272,17 @@ fn builtin_copy(b: &mut Builder, builtin: BuiltIn, ty: Type, declared: Type) -> 
             b.cx.types.show(declared)
         ));
     }
-    let root = b.cx.add_root(RootKind::Local { repeated: false }, StorageClass::Function, declared, b.at)?;
     let whole = b.push(Op::BuiltIn(builtin), ty, &[]);
     let mut value = Split { ty: declared.of(ty), parts: vec![b.resize(whole, Type::I32.times(declared.count()))] };
     if ty.is_int() {
         value.parts = super::composites::operation(b, Op::Spirv(S::UConvert), declared, std::slice::from_ref(&value))?;
     }
+    local_holding(b, Split { ty: declared, ..value })
+}
+
+fn local_holding(b: &mut Builder, value: Split) -> Fallible<Vec<Value>> {
+    let root = b.cx.add_root(RootKind::Local { repeated: false }, StorageClass::Function, value.ty, b.at)?;
     let pointer = Split { ty: Type::pointer(0), parts: pointers::to_start_of(b, root) };
-    let operands = [pointer.clone(), Split { ty: declared, ..value }];
-    access::access(b, Access::new(Action::Store, b.cx[root].align), Type::VOID, &operands)?;
+    access::access(b, Access::new(Action::Store, b.cx[root].align), Type::VOID, &[pointer.clone(), value])?;
     Ok(pointer.parts)
 }

@@ -123,3 +123,14 @@ fn three_lanes_take_sixteen_bytes_in_clang_22s_layout() {
     assert_eq!(second(ir.replace("e-ve-i64:64", "e-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128")), [4, 5, 6]);
     assert_eq!(second(ir), [3, 4, 5]);
 }
+
+#[test]
+fn a_subpass_input_is_refused_with_the_remedy() {
+    let ir = execution_tests::shader::fragment_ir(
+        r#"%Subpass = type target("spirv.Image", float, 6, 2, 0, 0, 2, 0)"#,
+        "%input = bind %Subpass, 0
+        put float = call float @res.load.typedbuffer(%Subpass %input, <2 x i32> zeroinitializer)",
+    );
+    let message = refusal(&ir, &Options::default());
+    assert!(message.contains("attachment index") && message.contains("as a 2D image"), "{message}");
+}

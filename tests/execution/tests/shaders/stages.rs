@@ -121,6 +121,29 @@ fn attributes_are_interpolated_as_decorated() {
 }
 
 #[test]
+fn booleans_pass_between_stages_as_words() {
+    let vertex = vertex_ir(
+        "@corner = input <4 x float>, Location 0
+        @position = output <4 x float>, BuiltIn 0
+        @one = output i32, Location 0
+        @three = output <3 x i32>, Location 1",
+        "%corner = load <4 x float>, ptr addrspace(7) @corner
+        store <4 x float> %corner, ptr addrspace(8) @position
+        store i32 256, ptr addrspace(8) @one
+        store <3 x i32> <i32 1, i32 0, i32 2>, ptr addrspace(8) @three",
+    );
+    let fragment = fragment_ir(
+        "@one = input i1, Location 0
+        @three = input <3 x i1>, Location 1",
+        "put i1 = load i1, ptr addrspace(7) @one
+        put <3 x i1> = load <3 x i1>, ptr addrspace(7) @three",
+    );
+    let corners = Resource::storage(&[[-1_f32, -1., 0., 1.], [3., -1., 0., 1.], [-1., 3., 0., 1.]]);
+    let attributes = vec![(&corners, Format::R32G32B32A32_SFLOAT, 16)];
+    assert_eq!(draw(vertex, fragment, 3, 1).with(|pass| pass.attributes = attributes).run().rows[0], [1, 1, 0, 1]);
+}
+
+#[test]
 fn several_render_targets_of_several_types() {
     let targets =
         [target(Format::R32G32B32A32_SFLOAT, 4), target(Format::R32_UINT, 1), target(Format::R32G32_SFLOAT, 2)];
