@@ -111,7 +111,7 @@ pub fn find(name: &str, platform: Platform) -> Option<Intrinsic> {
         let lane_index = ("", "w:", How::Input(BuiltIn::SubgroupLocalInvocationId));
         return match name {
             "__hlsl_wave_get_lane_index" => Some((&lane_index).into()),
-            _ if name.starts_with("__spirv_") => raw::find(name),
+            _ if name.starts_with("__spirv_") => raw::find(name).or(Some(raw::UNKNOWN)),
             _ => platform.is_kernel().then(|| opencl::find(name))?,
         };
     }

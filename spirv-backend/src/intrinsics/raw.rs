@@ -4,7 +4,7 @@ use rspirv::grammar::{INSTRUCTION_TABLE, Instruction, OperandKind};
 use spirv::{MemorySemantics as M, Op as S, Scope};
 
 use super::How::{Input, With};
-use super::{Call, Intrinsic, builtin_by_name, memory, opencl};
+use super::{Call, Intrinsic, builtin_by_name, hlsl, memory, opencl};
 use crate::diagnostic::{Fallible, fault};
 use crate::ir::{Access, Action, Atomic, Builder, Constant, Op, Ordering, Type, Value};
 use crate::reflection::{Scalar, SpecConstant};
@@ -19,7 +19,9 @@ const PLAIN: [(S, S); 6] = [
     (S::GroupAll, S::GroupSMax),
 ];
 
-const ATOMICS: [(&str, Action); 19] = [
+const ATOMICS: [(&str, Action); 21] = [
+    ("FlagTestAndSet", Action::Update(Atomic::Exchange)),
+    ("FlagClear", Action::Store),
     ("Load", Action::Load),
     ("Store", Action::Store),
     ("CompareExchange", Action::CompareExchange),
@@ -62,6 +64,9 @@ pub fn find(name: &str) -> Option<Intrinsic> {
         "SpecConstant" => ("T:wT", With(spec_constant)),
         "GenericCastToPtrExplicit" => ("p:p*", With(memory::explicit_cast)),
         "GenericCastToPtr" | "PtrCastToGeneric" => ("p:p*", With(|b, c| Ok(b.push(Op::SpaceCast, c.ty, &[c[0]])))),
+        "GenericPtrMemSemantics" => ("w:p", With(opencl::memory_of)),
+        "Any" => ("n:I", With(|b, c| Ok(test_lanes(b, c, S::Any, S::BitwiseOr)))),
+        "All" => ("n:I", With(|b, c| Ok(test_lanes(b, c, S::All, S::BitwiseAnd)))),
         "GroupAsyncCopy" => ("h:wppnnh", With(opencl::raw_async_copy)),
         "GroupWaitEvents" => ("v:wwp", With(opencl::raw_wait)),
         converts if converts.contains("Convert") && !converts.contains("Ptr") => ("t:T", With(opencl::raw_convert)),
@@ -71,6 +76,15 @@ pub fn find(name: &str) -> Option<Intrinsic> {
     };
     Some(Intrinsic { signature, how })
 }
+
+/// No runtime resolves such a name, so it must not become an import.
+pub const UNKNOWN: Intrinsic = Intrinsic {
+    signature: "?:*",
+    how: With(|_, c| {
+        let fault = fault!("`{}` names no SPIR-V instruction or built-in that is supported", c.name);
+        Err(fault.help("docs/ir.md lists those that are"))
+    }),
+};
 
 /// Takes an id, a default and perhaps a name.
 pub fn spec_constant(b: &mut Builder, call: &Call) -> Fallible<Value> {
@@ -104,18 +118,21 @@ fn atomic(b: &mut Builder, call: &Call) -> Fallible<Value> {
         Some(M::ACQUIRE_RELEASE) => Ordering::AcquireRelease,
         _ => Ordering::Sequential,
     };
+    let is_flag = opname(call.name).starts_with("AtomicFlag");
     let values = match (action, &call.arguments[3..]) {
         (Action::CompareExchange, &[_, new, expected]) => vec![expected, new],
+        _ if is_flag => vec![b.word((action != Action::Store).into())],
         (Action::Update(_), []) => vec![b.int(call.ty, 1)],
         (_, values) => values.to_vec(),
     };
-    opencl::atomic_access(
-        b,
-        Access::atomic(action, 4, ordering, scope.unwrap_or(Scope::CrossDevice)),
-        call[0],
-        call.ty,
-        &values,
-    )
+    let access = Access::atomic(action, 4, ordering, scope.unwrap_or(Scope::CrossDevice));
+    let old = opencl::atomic_access(b, access, call[0], call.ty, &values)?;
+    Ok(if is_flag && action != Action::Store { b.ne(old, 0) } else { old })
+}
+
+fn test_lanes(b: &mut Builder, call: &Call, whole: S, pairwise: S) -> Value {
+    let holds = hlsl::test_lanes(b, call[0], whole, pairwise);
+    b.zext(holds, call.ty)
 }
 
 /// Passes each argument as an id or as a literal, as the grammar has it.
@@ -140,5 +157,11 @@ fn plain(b: &mut Builder, call: &Call) -> Fallible<Value> {
         );
     }
     b.cx.unchecked_call.get_or_insert(b.at);
+    // C has no vectors of booleans, so its declarations of tests yield integers.
+    let is_test = (S::IsNan as u32..=S::FUnordGreaterThanEqual as u32).contains(&(row.opcode as u32));
+    if is_test && row.opcode != S::Select && call.ty.is_int() {
+        let holds = b.push(Op::Raw(row.opcode), call.ty.of(Type::BOOL), &operands);
+        return Ok(opencl::truth(b, holds, call.ty));
+    }
     Ok(b.push(Op::Raw(row.opcode), call.ty, &operands))
 }

@@ -59,14 +59,26 @@ fn announce(b: &mut Builder, call: &Call, operands: &mut Vec<Value>, mut mask: I
     }
 }
 
+/// What follows a sample's coordinate: nothing, a level, or two gradients, which OpenCL C pads as it does coordinates.
+fn level_of_detail(b: &mut Builder, image: &ImageType, given: &[Value]) -> Fallible<(ImageOperands, Vec<Value>)> {
+    let are_floats = given.iter().all(|&value| b.ty(value).element() == Type::F32);
+    match *given {
+        [] => Ok((ImageOperands::LOD, vec![b.zero(Type::F32)])),
+        [level] if b.ty(level) == Type::F32 => Ok((ImageOperands::LOD, vec![level])),
+        [x, y] if are_floats => {
+            Ok((ImageOperands::GRAD, [x, y].map(|slope| b.resize(slope, Type::F32.times(image.axes()))).into()))
+        }
+        _ => Err(fault!("a sample takes a `float` level or two gradients after its coordinate")),
+    }
+}
+
 fn read(b: &mut Builder, call: &Call) -> Fallible<Value> {
     let image = image_of(b, call)?;
     let (opcode, source, given, mask, values) = match call.arguments[1..] {
         [sampler, given, ref rest @ ..] if b.cx.types.is_handle(b.ty(sampler)) => {
             let combined = b.cx.types.intern(Compound::SampledImage(b.ty(call[0])));
-            let (sampled, level) = (b.spirv(S::SampledImage, combined, &[call[0], sampler]), vec![b.zero(Type::F32)]);
-            let mask = if rest.len() == 2 { ImageOperands::GRAD } else { ImageOperands::LOD };
-            (S::ImageSampleExplicitLod, sampled, given, mask, if rest.is_empty() { level } else { rest.to_vec() })
+            let (mask, values) = level_of_detail(b, &image, rest)?;
+            (S::ImageSampleExplicitLod, b.spirv(S::SampledImage, combined, &[call[0], sampler]), given, mask, values)
         }
         [given, sample] => (S::ImageRead, call[0], given, ImageOperands::SAMPLE, vec![sample]),
         _ => (S::ImageRead, call[0], call[1], ImageOperands::NONE, Vec::new()),
@@ -79,10 +91,13 @@ fn read(b: &mut Builder, call: &Call) -> Fallible<Value> {
 }
 
 fn write(b: &mut Builder, call: &Call) -> Fallible<Value> {
-    let (image, last) = (image_of(b, call)?, call.arguments.len() - 1);
-    let mut operands = vec![call[0], coordinate(b, &image, call[1])?, call[last]];
-    let level = &call.arguments[2..last];
-    announce(b, call, &mut operands, if level.is_empty() { ImageOperands::NONE } else { ImageOperands::LOD }, level);
+    if call.arguments.len() > 3 {
+        // Khronos' validator takes a level here only with an extension of AMD's for Vulkan.
+        return Err(fault!("there is no support for writing to a mipmap level"));
+    }
+    let image = image_of(b, call)?;
+    let mut operands = vec![call[0], coordinate(b, &image, call[1])?, call[2]];
+    announce(b, call, &mut operands, ImageOperands::NONE, &[]);
     Ok(b.spirv(S::ImageWrite, Type::VOID, &operands))
 }
 

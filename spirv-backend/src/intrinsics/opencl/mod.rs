@@ -7,6 +7,7 @@ mod images;
 mod integers;
 mod library;
 mod mangling;
+mod unsupported;
 
 pub use atomics::atomic_access;
 pub use conversions::raw_convert;
@@ -73,7 +74,7 @@ const TABLE: &[Row] = &[
 
 pub fn find(name: &str) -> Option<Intrinsic> {
     let families = [atomics::find, groups::find, images::find, integers::find, conversions::find, library::find];
-    row(TABLE, name).or_else(|| families.iter().find_map(|find| find(name)))
+    row(TABLE, name).or_else(|| families.iter().find_map(|find| find(name))).or_else(|| unsupported::find(name))
 }
 
 /// A byte pointer, as a pointer to `pointee`.
@@ -85,7 +86,7 @@ fn typed(b: &mut Builder, pointer: Value, pointee: Type) -> Fallible<Value> {
 }
 
 /// True is 1 in a scalar and -1 in a vector.
-fn truth(b: &mut Builder, holds: Value, ty: Type) -> Value {
+pub fn truth(b: &mut Builder, holds: Value, ty: Type) -> Value {
     if ty.is_vector() { b.sext(holds, ty) } else { b.zext(holds, ty) }
 }
 
@@ -105,11 +106,18 @@ fn test_signs(b: &mut Builder, call: &Call, whole: S, pairwise: S) -> Value {
     b.zext(holds, call.ty)
 }
 
+/// The bits of memory semantics that stand for what a pointer points into.
+pub fn memory_of(b: &mut Builder, call: &Call) -> Fallible<Value> {
+    if !b.cx.platform.is_kernel() {
+        return Err(fault!("Vulkan has no generic pointers"));
+    }
+    let generic = b.push(Op::SpaceCast, Type::pointer(4), call.arguments);
+    Ok(b.spirv(S::GenericPtrMemSemantics, Type::I32, &[generic]))
+}
+
 /// SPIR-V's bits for local and global memory lie eight places above OpenCL's flags.
 fn fence_of(b: &mut Builder, call: &Call) -> Fallible<Value> {
-    let generic = b.push(Op::SpaceCast, Type::pointer(4), call.arguments);
-    let semantics = b.spirv(S::GenericPtrMemSemantics, Type::I32, &[generic]);
-    Ok(b.lshr(semantics, 8))
+    memory_of(b, call).map(|semantics| b.lshr(semantics, 8))
 }
 
 fn print(b: &mut Builder, call: &Call) -> Fallible<Value> {

@@ -1,6 +1,7 @@
 //! Images and samplers.
 
-use execution_tests::kernel::{Argument, bytes, kernel};
+use execution_tests::kernel::{Argument, bytes, compile_c, kernel};
+use execution_tests::tools::text;
 use opencl3::memory::*;
 
 /// An image whose channels count up from 0.
@@ -62,4 +63,14 @@ fn texels_of_each_type_are_written() {
     assert_eq!(outcome.argument::<i16>(1), [-2, 4, -6, 8]);
     assert_eq!(outcome.argument::<u8>(2), [2, 3, 4, 201]);
     assert_eq!(outcome.argument::<f32>(3), [1.0, 2.0, 3.0, 4.0]);
+}
+
+/// PoCL has no mipmaps, so this is only validated.
+#[test]
+fn gradients_of_a_volume_lose_their_padding() {
+    let source = "kernel void slopes(read_only image3d_t image, sampler_t sampler, global float4 *data) {
+        data[0] = read_imagef(image, sampler, data[0], data[1], data[2]) + read_imagef(image, sampler, data[0], 1.0f);
+    }";
+    let text = text(&compile_c(source, "spirv64", "-O2"));
+    assert!(text.contains(" Grad ") && text.contains(" Lod "), "{text}");
 }

@@ -1,7 +1,8 @@
 //! Arguments, pointers, functions and control flow.
 
-use execution_tests::kernel::{Argument, bytes, compile_c, kernel};
-use execution_tests::tools::text;
+use execution_tests::kernel::{Argument, Range, bytes, compile_c, kernel, launch, lower};
+use execution_tests::tools::{compile, refusal, text};
+use spirv_backend::Options;
 use spirv_backend::reflection::ArgumentKind;
 
 #[test]
@@ -117,5 +118,52 @@ fn attributes_become_execution_modes_in_a_version_that_runtimes_load() {
             assert!(text.contains(expected), "no {expected} in:\n{text}");
         }
         assert!(module.words[1] <= 0x1_0400);
+    }
+}
+
+#[test]
+fn the_version_of_opencl_c_reaches_the_runtime() {
+    let source_line = |metadata: &str| {
+        let ir = format!("target triple = \"spirv64\"\ndefine spir_kernel void @k() {{\n ret void\n}}\n{metadata}");
+        let text = text(&compile(&ir, &Options::default()));
+        text.lines().find_map(|line| line.trim().strip_prefix("OpSource ")).unwrap().to_owned()
+    };
+    assert_eq!(source_line("!opencl.ocl.version = !{!0}\n!0 = !{i32 1, i32 2}"), "OpenCL_C 102000");
+    assert_eq!(
+        source_line("!opencl.ocl.version = !{!0, !1}\n!0 = !{i32 2, i32 0}\n!1 = !{i32 1, i32 1}"),
+        "OpenCL_C 200000"
+    );
+    assert_eq!(source_line(""), "OpenCL_C 300000");
+}
+
+#[test]
+fn blocks_are_called_with_and_without_captures() {
+    let source = "kernel void blocks(global int *data) {
+        int step = data[0];
+        int (^add)(int) = ^(int x) { return x + step; };
+        int (^twice)(int) = ^(int x) { return 2 * x; };
+        data[0] = twice(add(1));
+    }";
+    for optimisation in ["-O0", "-O2"] {
+        let words = compile_c(source, "spirv64", optimisation).words;
+        assert_eq!(launch(&words, "blocks", Range::group(1), &[Argument::Buffer(bytes(&[20]))]), [bytes(&[42])]);
+    }
+}
+
+#[test]
+fn what_is_not_supported_is_refused_and_not_imported() {
+    for (parameter, statement, cause) in [
+        ("read_only pipe int in", "int x; read_pipe(in, &x);", "pipes"),
+        (
+            "global int *out",
+            "enqueue_kernel(get_default_queue(), 0, ndrange_1D(1), ^{ *out = 1; });",
+            "device-side enqueue",
+        ),
+        ("write_only image2d_t image", "write_imagef(image, (int2)0, 1, (float4)1);", "mipmap level"),
+        ("", "void __spirv_Unheard(void); __spirv_Unheard();", "names no SPIR-V instruction"),
+    ] {
+        let ir = lower(&format!("kernel void k({parameter}) {{ {statement} }}"), "spirv64", "-O2");
+        let message = refusal(&ir, &Options::default());
+        assert!(message.contains(cause), "{message}");
     }
 }

@@ -143,3 +143,23 @@ fn builtins_in_their_spirv_spelling() {
         execution_tests::kernel::launch(&module.words, "spelled", Range::group(4), &[Argument::Buffer(bytes(&[0]))]);
     assert_eq!(results[0], bytes(&[28]));
 }
+
+#[test]
+fn flags_and_tests_in_their_spirv_spelling() {
+    let source = "#define OVERLOAD __attribute__((overloadable))
+        OVERLOAD bool __spirv_AtomicFlagTestAndSet(global int *, int, int);
+        OVERLOAD void __spirv_AtomicFlagClear(global int *, int, int);
+        OVERLOAD char2 __spirv_IsNan(float2);
+        OVERLOAD bool __spirv_Any(char2);
+        OVERLOAD bool __spirv_All(char2);
+        kernel void spelled(global int *data) {
+            char2 nan = __spirv_IsNan(as_float2(vload2(0, data)));
+            data[1] = __spirv_AtomicFlagTestAndSet(data, 1, 16);
+            data[2] = __spirv_AtomicFlagTestAndSet(data, 1, 16);
+            __spirv_AtomicFlagClear(data, 1, 16);
+            vstore4((int4)(nan.x, nan.y, __spirv_Any(nan), __spirv_All(nan)), 0, data + 3);
+        }";
+    let (words, data) = (compile_c(source, "spirv64", "-O2").words, bytes(&[0, -1, 9, 9, 9, 9, 9]));
+    let results = execution_tests::kernel::launch(&words, "spelled", Range::group(1), &[Argument::Buffer(data)]);
+    assert_eq!(results[0], bytes(&[0, 0, 1, 0, -1, 1, 0]));
+}
