@@ -1,0 +1,3 @@
+fn main() {
+    spirv_build::compile_dir("kernels");
+}
