@@ -63,7 +63,8 @@ fn edit_words(text: &str, rng: &mut Rng) -> Option<String> {
 fn kin<'a>(text: &'a str, words: &[Range<usize>], index: usize, rng: &mut Rng) -> Vec<&'a str> {
     let word = |index: usize| &text[words[index].clone()];
     if let Some(sigil @ ('%' | '@')) = word(index).chars().next().filter(|_| index > 0) {
-        let alike = (1..words.len()).filter(|&other| word(other).starts_with(sigil) && word(other - 1) == word(index - 1));
+        let alike =
+            (1..words.len()).filter(|&other| word(other).starts_with(sigil) && word(other - 1) == word(index - 1));
         return alike.map(word).chain(["undef", "zeroinitializer"]).collect();
     }
     let families: Vec<_> = FAMILIES.iter().filter(|family| family.split(' ').any(|it| it == word(index))).collect();

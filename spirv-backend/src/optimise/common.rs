@@ -12,14 +12,16 @@ use crate::ir::{BlockId, Dominators, Effect, Function, Inst, Op, Value};
 enum Validity {
     Always,
     Block(BlockId),
-    /// Until the next write or block, which are counted.
-    Until(u32),
+    /// Until the next write, as they are counted within a block.
+    Until(BlockId, u32),
 }
 
 fn validity(inst: &Inst, block: BlockId, writes: u32) -> Option<Validity> {
     match inst.op {
         Op::Spirv(S::AccessChain | S::SampledImage | S::Image) => Some(Validity::Block(block)),
-        Op::Spirv(S::Load) => Some(if inst.immutable { Validity::Block(block) } else { Validity::Until(writes) }),
+        Op::Spirv(S::Load) => {
+            Some(if inst.immutable { Validity::Block(block) } else { Validity::Until(block, writes) })
+        }
         op => (op.effect() == Effect::None).then_some(Validity::Always),
     }
 }
@@ -27,9 +29,8 @@ fn validity(inst: &Inst, block: BlockId, writes: u32) -> Option<Validity> {
 pub fn share_common_values(f: &mut Function) {
     let dominators = Dominators::of(f);
     let mut latest: FxHashMap<u64, (Value, BlockId, Validity)> = FxHashMap::default();
-    let mut writes = 0;
     for block in dominators.preorder() {
-        writes += 1;
+        let mut writes = 0;
         let mut insts = std::mem::take(&mut f[block].insts);
         insts.retain(|&value| {
             f.resolve_operands(value);

@@ -224,13 +224,9 @@ pub fn flag(word: &str) -> Option<bool> {
 }
 
 pub fn starts_type(word: &str) -> bool {
-    match word.as_bytes() {
-        [b'i' | b'b', b'0'..=b'9', ..] | b"ptr" | b"void" | b"half" | b"float" | b"double" | b"target" | b"token" => {
-            true
-        }
-        b"label" | b"metadata" | b"bfloat" | b"fp128" | b"x86_fp80" | b"ppc_fp128" | b"x86_mmx" | b"x86_amx" => true,
-        _ => false,
-    }
+    matches!(word.as_bytes(), [b'i' | b'b', b'0'..=b'9', ..] | b"half" | b"float" | b"double")
+        || matches!(word, "ptr" | "void" | "target" | "token" | "label" | "metadata")
+        || matches!(word, "bfloat" | "fp128" | "x86_fp80" | "ppc_fp128" | "x86_mmx" | "x86_amx")
 }
 
 pub fn starts_value(word: &str) -> bool {

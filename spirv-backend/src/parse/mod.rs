@@ -197,6 +197,7 @@ impl<'a> Parser<'a> {
         }
     }
 
+    #[expect(clippy::boxed_local, reason = "faults are made in boxes")]
     fn report(&mut self, fault: Box<Fault>) {
         self.faults.push(*fault);
     }
