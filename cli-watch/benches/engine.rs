@@ -40,7 +40,7 @@ fn main() -> Result<()> {
     }
     let [small, one, two, edited] = best;
     println!(
-        "100 to 1,000 shaders: {:.1} times the time ({:.0?} to {:.0?}), {:.1} times the memory ({} to {} KiB)",
+        "100 to 1,000 shaders: {:.1} times the time ({:.2?} to {:.2?}), {:.1} times the memory ({} to {} KiB)",
         one.time.div_duration_f64(small.time),
         small.time,
         one.time,

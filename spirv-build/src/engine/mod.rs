@@ -154,6 +154,7 @@ impl Engine {
             linked: Default::default(),
             programs: Mutex::default(),
             digest_of_others: Default::default(),
+            contexts: Mutex::default(),
             warnings: Mutex::default(),
         };
         pass.link(std::mem::take(&mut self.linked), report);

@@ -1,6 +1,6 @@
 //! One look at the shader folder: checks each step, and runs those that are out of date.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::panic::{self, AssertUnwindSafe};
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
@@ -36,6 +36,9 @@ pub(super) struct Pass<'a> {
     pub linked: Linked,
     pub programs: Mutex<HashMap<String, Program>>,
     pub digest_of_others: OnceLock<String>,
+    /// The digest of each context in which a shader is compiled. Most shaders share one, and hashing it for each
+    /// would be a third of an unoptimised script's work when little has changed.
+    pub contexts: Mutex<BTreeMap<String, String>>,
     pub warnings: Mutex<Vec<String>>,
 }
 
@@ -147,10 +150,13 @@ impl Pass<'_> {
         }
     }
 
-    /// The key, less the part that depends on linked files.
-    fn own_key(&self, shader: &Shader, common: &str, settings: &Resolved, digest: &str) -> String {
+    /// `digest` stands for the shader's IR, and `linked` for the linked files that it depends on.
+    fn key(&self, shader: &Shader, common: &str, settings: &Resolved, digest: &str, linked: &str) -> String {
         let validator = settings.spirv_val.as_ref().map(|name| self.program(name).version);
-        format!("{common} {digest} {:?} {validator:?} {}\0", settings.options, shader.source)
+        let context = format!("{common} {:?} {validator:?} {linked}", settings.options);
+        let mut contexts = locked(&self.contexts);
+        let context = contexts.entry(context).or_insert_with_key(|context| sha256(context));
+        format!("{context} {digest} {}", shader.source)
     }
 
     fn current(&self, shader: &Shader, common: &str) -> Option<Arc<Step>> {
@@ -158,8 +164,9 @@ impl Pass<'_> {
         // Without this a first build would hash every file here, on one thread, only to learn nothing.
         self.store.last(&id)?;
         let settings = self.config.resolve(self.in_code, &shader.source).ok()?;
-        let key = self.own_key(shader, common, &settings, &self.ready_ir(&shader.source)?.digest().ok()?);
-        let step = self.store.current(&id, |imports| sha256(key + &self.linked.key(imports)))?;
+        let digest = self.ready_ir(&shader.source)?.digest().ok()?;
+        let key = |imports: &[String]| self.key(shader, common, &settings, &digest, &self.linked.key(imports));
+        let step = self.store.current(&id, key)?;
         (step.outputs.len() == 2 + usize::from(self.rust.is_some())).then_some(step)
     }
 
@@ -178,10 +185,10 @@ impl Pass<'_> {
         let id = step_id(&shader.source);
         let settings = self.config.resolve(self.in_code, &shader.source)?;
         let (source, digest) = ir.read()?;
-        let key = self.own_key(shader, common, &settings, &digest);
+        let key = |linked: String| self.key(shader, common, &settings, &digest, &linked);
 
         // A failure does not say which symbols it looked for, so any linked file may mend it.
-        let failure_key = || format!("{key}{:?}", self.linked.versions);
+        let failure_key = || key(format!("{:?}", self.linked.versions));
         self.failures.check(&id, |_| failure_key())?;
         let compiled = self.translate(&source, &settings);
         let compiled =
@@ -195,7 +202,7 @@ impl Pass<'_> {
         let code = self.rust.map(|style| rust::shader_module(shader, &compiled, &facts, style));
         let mut files = vec![(module, crate::module_bytes(&compiled.words)), (interface_file(shader), facts.into())];
         files.extend(code.map(|code| (cache_file(&shader.source, "rs"), code.into())));
-        self.store.record(&id, sha256(key + &self.linked.key(&compiled.imports)), compiled.imports, &files)
+        self.store.record(&id, key(self.linked.key(&compiled.imports)), compiled.imports, &files)
     }
 
     fn translate(&self, source: &Source, settings: &Resolved) -> Result<Compiled, Error> {

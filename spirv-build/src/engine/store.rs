@@ -264,8 +264,8 @@ impl Store {
 
 impl State {
     fn insert(&mut self, id: &str, step: Arc<Step>) {
-        if let Some(old) = self.steps.insert(id.to_owned(), step) {
-            self.retired.extend_from_slice(&old.outputs);
+        if let Some(old) = self.steps.insert(id.to_owned(), step.clone()) {
+            self.retired.extend(old.outputs.iter().filter(|output| !step.outputs.contains(output)).cloned());
         }
         self.changed = true;
     }
