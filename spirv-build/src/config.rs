@@ -111,8 +111,14 @@ impl<'a> Reader<'a> {
         match DeTable::parse(self.text) {
             Ok(root) => Ok(Table { span: root.span(), entries: root.into_inner(), known: Vec::new() }),
             Err(error) => {
-                let location = Location::new(self.file, self.text, error.span().unwrap_or_default());
-                Err(Diagnostic::new(format!("invalid TOML: {}", error.message())).at(location).into())
+                let span = error.span().unwrap_or_default();
+                let mut message = format!("invalid TOML: {}", error.message());
+                // Pasted text brings spaces and quotes that look like the right ones.
+                let from_fault = self.text.get(span.start..).unwrap_or_default();
+                if let Some(c) = from_fault.chars().next().filter(|c| !c.is_ascii()) {
+                    message += &format!("; found U+{:04X}, which is not ASCII", u32::from(c));
+                }
+                Err(Diagnostic::new(message).at(Location::new(self.file, self.text, span)).into())
             }
         }
     }
@@ -232,6 +238,8 @@ mod tests {
             ("[[front-end]]\nfiles = 'a'\ncommand = 'cc {input}'", 3, 11, "no shell"),
             ("[[front-end]]\nfiles = 'a'\ncommand = []", 3, 11, "needs a program"),
             ("target = vulkan1.2", 1, 10, "invalid TOML"),
+            ("target =\u{a0}'vulkan1.2'", 1, 9, "found U+00A0"),
+            ("target = “vulkan1.2”", 1, 10, "found U+201C"),
         ] {
             let error = Config::parse(FILE_NAME, text).unwrap_err();
             let [diagnostic] = &error.diagnostics[..] else { panic!("{error}") };
