@@ -1,5 +1,6 @@
-# Points a shell at the tools that scripts/test installs. After `source scripts/tools.sh`, plain `cargo test` works.
-export SPIRV_TEST_TOOLS=${SPIRV_TEST_TOOLS:-$HOME/.cache/spirv-test-tools}
+# Points a shell at the tools of scripts/install-tools. After `source scripts/tools.sh`, plain `cargo test` works.
+SPIRV_TEST_TOOLS=$(realpath -m "${SPIRV_TEST_TOOLS:-$HOME/.cache/spirv-test-tools}")
+export SPIRV_TEST_TOOLS
 
 # These two folders hold links to just what the tests use, so no other program or library of the system is shadowed.
 export PATH=$SPIRV_TEST_TOOLS/bin:$PATH
