@@ -103,10 +103,20 @@ fn the_crates_work_as_cargo_packages_them() {
     assert_mentions(watch_once(&project), &["their modules may differ"]);
 }
 
+/// A copy of a cargo template. The workspace leaves those out, so their formatting and lints are checked here.
+pub fn template(name: &str) -> Project {
+    let project = Project::empty(name);
+    project.copy(&format!("templates/{name}"), ".");
+    run(project.cargo(&["fmt", "--check", "--", "--config-path"]).arg(checkout()));
+    // Unlike `cargo clippy`, this reuses the dependencies that are built anyway.
+    let lints = log(project.cargo(&["build"]).env("RUSTC_WORKSPACE_WRAPPER", "clippy-driver"));
+    assert!(!lints.contains("--> "), "{lints}");
+    project
+}
+
 #[test]
 fn the_compute_template_works_when_copied() {
-    let project = Project::empty("compute");
-    project.copy("templates/compute", ".");
+    let project = template("compute");
     run(&mut project.cargo(&["build"]));
     let output = validated(&mut project.command(project.executable())).output().unwrap();
     assert_validated(&String::from_utf8_lossy(&output.stderr));

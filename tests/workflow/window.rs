@@ -13,7 +13,7 @@ use x11rb::protocol::xproto::{
 };
 use x11rb::rust_connection::RustConnection;
 
-use crate::distribution::example;
+use crate::distribution::{example, template};
 use crate::support::project::Project;
 use crate::support::watcher::Watcher;
 use crate::support::{Running, assert_mentions, eventually, run};
@@ -188,8 +188,7 @@ fn saving_hlsl_changes_the_pixels() {
 
 #[test]
 fn the_hot_reload_template_works_when_copied() {
-    let project = Project::empty("hot-reload");
-    project.copy("templates/hot-reload", ".");
+    let project = template("hot-reload");
     let app = App::start(&project);
     eventually("there is a gradient", || app.pixels().last().is_some_and(|&[red, green, _]| red > 250 && green > 250));
     let _watcher = Watcher::start(&project, &[]);
