@@ -14,6 +14,7 @@ mod memory;
 mod opencl;
 mod raw;
 mod resource;
+mod runtime;
 mod signature;
 mod vector;
 mod wave;
@@ -108,11 +109,10 @@ fn stem(name: &str) -> &str {
 pub fn find(name: &str, platform: Platform) -> Option<Intrinsic> {
     if !name.starts_with("llvm.") {
         let name = opencl::demangle(name).0;
-        let lane_index = ("", "w:", How::Input(BuiltIn::SubgroupLocalInvocationId));
         return match name {
-            "__hlsl_wave_get_lane_index" => Some((&lane_index).into()),
             _ if name.starts_with("__spirv_") => raw::find(name).or(Some(raw::UNKNOWN)),
-            _ => platform.is_kernel().then(|| opencl::find(name))?,
+            _ if platform.is_kernel() => opencl::find(name),
+            _ => row(runtime::TABLE, name),
         };
     }
     let stem = stem(name);

@@ -134,3 +134,34 @@ fn a_subpass_input_is_refused_with_the_remedy() {
     let message = refusal(&ir, &Options::default());
     assert!(message.contains("attachment index") && message.contains("as a 2D image"), "{message}");
 }
+
+#[test]
+fn a_static_local_is_initialised_once_in_each_invocation() {
+    let outcome = execution_tests::shader::workgroup(
+        2,
+        "@first = internal addrspace(10) global i32 0
+        @guard = internal addrspace(10) global i64 0
+        declare i32 @__cxa_guard_acquire(ptr addrspace(10))
+        declare void @__cxa_guard_release(ptr addrspace(10))
+        define internal i32 @remember(i32 %x) {
+          %acquired = call i32 @__cxa_guard_acquire(ptr addrspace(10) @guard)
+          %is.first = icmp ne i32 %acquired, 0
+          br i1 %is.first, label %initialise, label %done
+        initialise:
+          store i32 %x, ptr addrspace(10) @first
+          call void @__cxa_guard_release(ptr addrspace(10) @guard)
+          br label %done
+        done:
+          %first = load i32, ptr addrspace(10) @first
+          ret i32 %first
+        }",
+        "%row = call i32 @row()
+        put i32 = call i32 @remember(i32 %row)
+        put i32 = call i32 @remember(i32 9)
+        %state = load atomic i8, ptr addrspace(10) @guard acquire, align 8
+        put i32 = zext i8 %state to i32",
+    )
+    .run();
+    assert_eq!(outcome.rows, [[0, 0, 1], [1, 1, 1]]);
+    assert_eq!(outcome.module.reflection.requirements.capabilities, ["Shader"]);
+}
