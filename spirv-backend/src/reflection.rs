@@ -11,7 +11,7 @@ pub struct Reflection {
     pub descriptors: Vec<Descriptor>,
     /// The push constants, if the code reads any.
     pub push_constants: Option<PushConstants>,
-    /// Ordered by id.
+    /// Ordered by id. Constants with different types or defaults may share one.
     pub spec_constants: Vec<SpecConstant>,
     /// What the device must offer.
     pub requirements: Requirements,

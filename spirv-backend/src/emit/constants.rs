@@ -8,7 +8,7 @@ use crate::diagnostic::fault;
 use crate::ir::{Constant, Op, Piece, Type, Value};
 use crate::limits::MAX_ELEMENTS;
 use crate::memory::TAG_BITS;
-use crate::reflection::DataType;
+use crate::reflection::{DataType, SpecConstant};
 
 fn literal_words(ty: Type, bits: u64) -> Vec<u32> {
     [bits as u32, (bits >> 32) as u32][..ty.bits().div_ceil(32) as usize].to_vec()
@@ -86,7 +86,7 @@ impl Emitter<'_> {
                     (self.type_id(ty), lanes.iter().map(|&lane| self.constant(lane)).collect());
                 self.declare(S::ConstantComposite, Some(ty), &lanes)
             }
-            Constant::Specialised(id) => self.spec_constant(ty, *id),
+            Constant::Specialised(index) => self.spec_constant(ty, &cx.spec_constants[*index as usize]),
             Constant::Root(root) if cx.platform.is_kernel() => {
                 let (ty, variable) = (self.type_id(ty), self.variable(*root));
                 self.declare(S::SpecConstantOp, Some(ty), &[S::Bitcast as u32, variable])
@@ -119,16 +119,15 @@ impl Emitter<'_> {
         }
     }
 
-    fn spec_constant(&mut self, ty: Type, spec_id: u32) -> Id {
-        let constant = self.cx.spec_constants.iter().find(|constant| constant.id == spec_id);
-        let (type_id, default) = (Some(self.value_type(ty)), constant.map_or(0, |constant| constant.default));
+    fn spec_constant(&mut self, ty: Type, constant: &SpecConstant) -> Id {
+        let (type_id, default) = (Some(self.value_type(ty)), constant.default);
         let id = match (ty.is_bool(), default) {
             (true, 0) => self.declare_new(S::SpecConstantFalse, type_id, &[]),
             (true, _) => self.declare_new(S::SpecConstantTrue, type_id, &[]),
             (false, _) => self.declare_new(S::SpecConstant, type_id, &literal_words(ty, default)),
         };
-        self.decorate(id, Decoration::SpecId, &[spec_id]);
-        self.name(&[id], constant.and_then(|constant| constant.name.as_deref()).unwrap_or_default());
+        self.decorate(id, Decoration::SpecId, &[constant.id]);
+        self.name(&[id], constant.name.as_deref().unwrap_or_default());
         id
     }
 

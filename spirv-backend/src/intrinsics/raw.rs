@@ -97,14 +97,17 @@ pub fn spec_constant(b: &mut Builder, call: &Call) -> Fallible<Value> {
         _ => None,
     });
     let (id, default) = (call.constant(b, 0)? as u32, call.constant(b, 1)?);
-    match b.cx.spec_constants.iter().find(|known| known.id == id) {
-        Some(known) if (known.scalar, known.default) != (scalar, default) => {
-            return Err(fault!("specialisation constant {id} already has another type or default"));
-        }
-        Some(_) => {}
-        None => b.cx.spec_constants.push(SpecConstant { id, name, scalar, default }),
+    // Constants may share an id, and then take the same bytes from the host.
+    let known = &mut b.cx.spec_constants;
+    if known.iter().any(|own| own.id == id && own.scalar.size() != scalar.size()) {
+        return Err(fault!("specialisation constant {id} already has a type of another size"));
     }
-    Ok(b.cx.constants.intern(call.ty, Constant::Specialised(id)))
+    let index = known.iter().position(|own| (own.id, own.scalar, own.default) == (id, scalar, default));
+    let index = index.unwrap_or_else(|| {
+        known.push(SpecConstant { id, name, scalar, default });
+        known.len() - 1
+    });
+    Ok(b.cx.constants.intern(call.ty, Constant::Specialised(index as u32)))
 }
 
 fn atomic(b: &mut Builder, call: &Call) -> Fallible<Value> {

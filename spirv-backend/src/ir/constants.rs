@@ -24,7 +24,7 @@ pub enum Constant {
     Variable(RootId),
     /// An operand that SPIR-V takes as a plain word, not as an id.
     Literal(u32),
-    /// A specialisation constant, by id.
+    /// A specialisation constant, by its place in the context's list.
     Specialised(u32),
 }
 

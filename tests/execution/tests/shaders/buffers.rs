@@ -234,3 +234,21 @@ fn specialisation_constants_have_defaults_and_take_values() {
     assert_eq!(constants.iter().map(|constant| constant.id).collect::<Vec<_>>(), [1, 4, 5, 9]);
     assert_eq!(constants[3].name.as_deref(), Some("fast"));
 }
+
+#[test]
+fn specialisation_constants_that_share_an_id_keep_their_own_defaults() {
+    let test = || {
+        compute(
+            "declare i32 @_Z20__spirv_SpecConstantii(i32, i32)
+            declare i1 @_Z20__spirv_SpecConstantib(i32, i1)
+            declare i16 @_Z20__spirv_SpecConstantis(i32, i16)",
+            "put i32 = call i32 @_Z20__spirv_SpecConstantii(i32 1, i32 10)
+            put i32 = call i32 @_Z20__spirv_SpecConstantii(i32 1, i32 20)
+            put i1 = call i1 @_Z20__spirv_SpecConstantib(i32 1, i1 false)
+            %short = call i16 @_Z20__spirv_SpecConstantis(i32 2, i16 -2)
+            put i32 = sext i16 %short to i32",
+        )
+    };
+    assert_eq!(test().run().all::<i32>(), [10, 20, 0, -2]);
+    assert_eq!(test().with(|pass| pass.spec_constants = vec![(1, 1)]).run().all::<i32>(), [1, 1, 1, -2]);
+}
