@@ -159,6 +159,13 @@ impl Types {
                 layout.offsets = numbers[1..].iter().map(|&offset| offset.into()).collect();
                 (layout.size, layout.leaves) = (numbers[0].into(), leaves(fields));
             }
+            // No value may have an inline SPIR-V type, but it decides where its neighbours lie.
+            Compound::Target { name, numbers, .. } if name == "spirv.Type" => {
+                (layout.size, layout.align) = match numbers[..] {
+                    [_, size, align] if size > 0 && align.is_power_of_two() => (size.into(), align.into()),
+                    _ => (4, 4),
+                }
+            }
             Compound::Target { .. } => {
                 (layout.size, layout.align) = (self.data_layout.pointer_bytes, self.data_layout.pointer_align)
             }

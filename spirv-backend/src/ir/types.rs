@@ -250,7 +250,7 @@ impl Types {
 
     /// Whether a value of the type names a resource or another object of the runtime.
     pub fn is_handle(&self, ty: Type) -> bool {
-        self.target(ty).is_some_and(|(name, ..)| !matches!(name, "Layout" | "Padding"))
+        self.target(ty).is_some_and(|(name, ..)| !matches!(name, "Layout" | "Padding" | "Type"))
     }
 
     pub fn pointer_class(&self, ty: Type) -> Option<StorageClass> {

@@ -1,6 +1,6 @@
 //! Work-item functions, barriers, atomics, collectives and asynchronous copies.
 
-use execution_tests::kernel::{Argument, Range, bytes, compile_c, kernel};
+use execution_tests::kernel::{Argument, Range, bytes, compile_c, kernel, launch};
 use execution_tests::tools::text;
 
 #[test]
@@ -139,8 +139,7 @@ fn builtins_in_their_spirv_spelling() {
         }";
     let module = compile_c(source, "spirv64", "-O2");
     assert!(text(&module).contains("OpControlBarrier"));
-    let results =
-        execution_tests::kernel::launch(&module.words, "spelled", Range::group(4), &[Argument::Buffer(bytes(&[0]))]);
+    let results = launch(&module.words, "spelled", Range::group(4), &[Argument::Buffer(bytes(&[0]))]);
     assert_eq!(results[0], bytes(&[28]));
 }
 
@@ -160,6 +159,6 @@ fn flags_and_tests_in_their_spirv_spelling() {
             vstore4((int4)(nan.x, nan.y, __spirv_Any(nan), __spirv_All(nan)), 0, data + 3);
         }";
     let (words, data) = (compile_c(source, "spirv64", "-O2").words, bytes(&[0, -1, 9, 9, 9, 9, 9]));
-    let results = execution_tests::kernel::launch(&words, "spelled", Range::group(1), &[Argument::Buffer(data)]);
+    let results = launch(&words, "spelled", Range::group(1), &[Argument::Buffer(data)]);
     assert_eq!(results[0], bytes(&[0, 0, 1, 0, -1, 1, 0]));
 }

@@ -1,7 +1,9 @@
 //! Structured, byte-address and constant buffers, counters, and push and specialisation constants.
 
-use execution_tests::shader::{compute, workgroup};
+use execution_tests::shader::{compute, compute_ir, workgroup};
+use execution_tests::tools::refusal;
 use execution_tests::vulkan::Resource;
+use spirv_backend::Options;
 
 /// Floats that equal their index, so that a value tells where it was read from.
 fn counting(count: u16) -> Vec<f32> {
@@ -251,4 +253,21 @@ fn specialisation_constants_that_share_an_id_keep_their_own_defaults() {
     };
     assert_eq!(test().run().all::<i32>(), [10, 20, 0, -2]);
     assert_eq!(test().with(|pass| pass.spec_constants = vec![(1, 1)]).run().all::<i32>(), [1, 1, 1, -2]);
+}
+
+#[test]
+fn an_inline_spirv_type_takes_its_own_size_and_has_no_values() {
+    let types = r#"%Triple = type target("spirv.Type", i32, target("spirv.Literal", 3), 23, 12, 4)
+        %Record = type target("spirv.VulkanBuffer", { %Triple, i32 }, 12, 1)"#;
+    let body = |access| {
+        format!(
+            "%buffer = bind %Record, 0
+            %member = call ptr addrspace(11) @res.getpointer(%Record %buffer, i32 1)
+            {access}, ptr addrspace(11) %member"
+        )
+    };
+    let buffer = Resource::storage(&[10, 11, 12, 13]);
+    assert_eq!(compute(types, &body("put i32 = load i32")).bind(0, &buffer).run().all::<u32>(), [13]);
+    let message = refusal(&compute_ir(types, &body("%triple = load %Triple"), [1; 3]), &Options::default());
+    assert!(message.contains("no type like `target(\"spirv.Type\""), "{message}");
 }

@@ -1,6 +1,6 @@
 //! What lavapipe would forgive, but a modest device, a strict driver or a debugger would not.
 
-use execution_tests::shader::{compute, compute_ir};
+use execution_tests::shader::{compute, compute_ir, dispatch, fragment_ir, workgroup};
 use execution_tests::tools::{compile, refusal, target, text};
 use execution_tests::vulkan::Resource;
 use spirv_backend::Options;
@@ -119,14 +119,14 @@ fn three_lanes_take_sixteen_bytes_in_clang_22s_layout() {
         put <3 x i32> = load <3 x i32>, ptr addrspace(11) %second",
         [1; 3],
     );
-    let second = |ir| execution_tests::shader::dispatch(ir, [1; 3]).bind(0, &buffer).run().all::<u32>();
+    let second = |ir| dispatch(ir, [1; 3]).bind(0, &buffer).run().all::<u32>();
     assert_eq!(second(ir.replace("e-ve-i64:64", "e-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128")), [4, 5, 6]);
     assert_eq!(second(ir), [3, 4, 5]);
 }
 
 #[test]
 fn a_subpass_input_is_refused_with_the_remedy() {
-    let ir = execution_tests::shader::fragment_ir(
+    let ir = fragment_ir(
         r#"%Subpass = type target("spirv.Image", float, 6, 2, 0, 0, 2, 0)"#,
         "%input = bind %Subpass, 0
         put float = call float @res.load.typedbuffer(%Subpass %input, <2 x i32> zeroinitializer)",
@@ -137,7 +137,7 @@ fn a_subpass_input_is_refused_with_the_remedy() {
 
 #[test]
 fn a_static_local_is_initialised_once_in_each_invocation() {
-    let outcome = execution_tests::shader::workgroup(
+    let outcome = workgroup(
         2,
         "@first = internal addrspace(10) global i32 0
         @guard = internal addrspace(10) global i64 0
