@@ -9,11 +9,14 @@ use crate::diagnostic::{Fallible, Position, fault};
 use crate::reflection::Requirements;
 use crate::target::Platform;
 
+/// A device feature's name, which may be empty, and the extensions that bring it.
+type Feature = (&'static str, Extensions);
+
 #[derive(Default)]
 pub struct Needs {
     capabilities: Vec<(Capability, Position)>,
     /// Device features that no capability stands for.
-    features: Vec<(&'static str, Extensions)>,
+    features: Vec<Feature>,
     /// The opcodes whose grammar has been consulted.
     pub opcodes: Vec<spirv::Op>,
 }
@@ -84,7 +87,7 @@ impl Needs {
             wanted.push((feature, extensions));
         }
         let is_vulkan = !platform.is_kernel();
-        let listed = |pick: &dyn Fn(&(&'static str, Extensions)) -> (&'static str, bool)| {
+        let listed = |pick: &dyn Fn(&Feature) -> (&'static str, bool)| {
             let mut names: Vec<_> =
                 wanted.iter().map(pick).filter(|&(name, due)| due && !name.is_empty()).map(|pair| pair.0).collect();
             names.sort_unstable();
