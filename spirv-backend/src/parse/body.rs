@@ -286,7 +286,7 @@ impl<'a> Parser<'a> {
             self.expect(b',')?;
             incoming.push((value, self.block_name()?));
             self.expect(b']')?;
-            if self.sees(b',') && self.peek().lead == b'[' {
+            if self.sees(b',') && self.lexer.peek() == b'[' {
                 self.advance();
             }
         }

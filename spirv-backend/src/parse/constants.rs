@@ -72,7 +72,7 @@ impl<'a> Parser<'a> {
                 self.expect(b')')?;
                 vec![lane; ty.count() as usize]
             }
-            ("", b'<') if self.peek().lead == b'{' && !ty.is_vector() => {
+            ("", b'<') if self.lexer.peek() == b'{' && !ty.is_vector() => {
                 self.advance();
                 let members = self.constant_list(b'}')?;
                 self.expect(b'>')?;

@@ -4,7 +4,7 @@ use spirv::{Op as S, Scope};
 
 use super::Parser;
 use super::keywords::{self, Form};
-use super::lexer::Class;
+
 use crate::diagnostic::{Fallible, fault};
 use crate::ir::{Access, Action, Constant, Hint, Metadata, Op, Ordering, Type, Value};
 use crate::verify;
@@ -71,7 +71,7 @@ impl Parser<'_> {
 
     /// Eats a comma unless attachments follow it.
     fn more_operands(&mut self) -> bool {
-        self.sees(b',') && self.peek().class != Class::Metadata && self.eat(b',')
+        self.sees(b',') && self.lexer.peek() != b'!' && self.eat(b',')
     }
 
     fn keyword<T>(&mut self, meaning: fn(&str) -> Option<T>, all: &[&[u8]]) -> Fallible<T> {

@@ -76,6 +76,16 @@ impl<'a> Token<'a> {
     }
 }
 
+/// For each byte, whether it can be part of a name or a number.
+static IN_NAME: [bool; 256] = {
+    let (mut table, mut byte) = ([false; 256], 0u8);
+    while byte.is_ascii() {
+        table[byte as usize] = byte.is_ascii_alphanumeric() || matches!(byte, b'.' | b'_' | b'-' | b'+' | b'$' | b'\\');
+        byte += 1;
+    }
+    table
+};
+
 #[derive(Clone)]
 pub struct Lexer<'a> {
     text: &'a str,
@@ -128,6 +138,13 @@ impl<'a> Lexer<'a> {
         Token { class, text: &self.text[from..to], lead, quoted, starts_line, start }
     }
 
+    /// The first byte of the next token, or zero at the end.
+    pub fn peek(&self) -> u8 {
+        let mut ahead = self.clone();
+        ahead.skip_trivia();
+        if ahead.at < self.text.len() { self.text.as_bytes()[ahead.at] } else { 0 }
+    }
+
     /// Where the last token ended.
     pub fn position(&self) -> usize {
         self.at
@@ -136,9 +153,7 @@ impl<'a> Lexer<'a> {
     fn end_of_name(&self, mut at: usize) -> usize {
         let bytes = self.text.as_bytes();
         let length = bytes.len();
-        while at < length
-            && matches!(bytes[at], b'a'..=b'z' | b'0'..=b'9' | b'.' | b'_' | b'A'..=b'Z' | b'-' | b'+' | b'$' | b'\\')
-        {
+        while at < length && IN_NAME[bytes[at] as usize] {
             at += 1;
         }
         at
@@ -154,20 +169,23 @@ impl<'a> Lexer<'a> {
     }
 
     /// Returns whether it passed the end of a line.
+    #[inline(always)]
     fn skip_trivia(&mut self) -> bool {
-        let (bytes, mut new_line) = (self.text.as_bytes(), self.at == 0);
-        while self.at < bytes.len() {
-            match bytes[self.at] {
-                b' ' | b'\t' => self.at += 1,
-                b'\n' | b'\r' => (self.at, new_line) = (self.at + 1, true),
-                b';' => self.at = self.end_of(self.at, b'\n'),
-                b'/' if bytes[self.at..].starts_with(b"/*") => {
-                    self.at = self.text[self.at + 2..].find("*/").map_or(bytes.len(), |end| self.at + end + 4);
+        let (bytes, mut at, mut new_line) = (self.text.as_bytes(), self.at, self.at == 0);
+        let length = bytes.len();
+        while at < length {
+            match bytes[at] {
+                b' ' | b'\t' => at += 1,
+                b'\n' | b'\r' => (at, new_line) = (at + 1, true),
+                b';' => at = self.end_of(at, b'\n'),
+                b'/' if bytes[at..].starts_with(b"/*") => {
+                    at = self.text[at + 2..].find("*/").map_or(length, |end| at + end + 4);
                 }
-                0xef if bytes[self.at..].starts_with("\u{feff}".as_bytes()) => self.at += 3,
+                0xef if bytes[at..].starts_with("\u{feff}".as_bytes()) => at += 3,
                 _ => break,
             }
         }
+        self.at = at;
         new_line
     }
 }

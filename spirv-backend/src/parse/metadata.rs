@@ -56,7 +56,7 @@ impl Parser<'_> {
                 self.advance();
                 Metadata::Node(id)
             }
-            _ if self.sees(b'!') && self.peek().class == Class::String => {
+            _ if self.sees(b'!') && self.lexer.peek() == b'"' => {
                 self.advance();
                 Metadata::Text(self.string()?)
             }

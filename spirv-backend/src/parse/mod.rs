@@ -91,10 +91,6 @@ impl<'a> Parser<'a> {
         std::mem::replace(&mut self.token, self.lexer.next())
     }
 
-    fn peek(&self) -> Token<'a> {
-        self.lexer.clone().next()
-    }
-
     #[inline(always)]
     fn sees(&self, punctuation: u8) -> bool {
         self.token.lead == punctuation && matches!(self.token.class, Class::Punctuation)

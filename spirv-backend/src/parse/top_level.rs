@@ -121,7 +121,7 @@ impl<'a> Parser<'a> {
     }
 
     fn attachments(&mut self, into: &mut Vec<(String, Metadata)>) -> Fallible {
-        while self.token.class == Class::Metadata && self.peek().lead != b'=' {
+        while self.token.class == Class::Metadata && self.lexer.peek() != b'=' {
             let (name, node) = self.attachment()?;
             into.push((name.into(), node));
         }

@@ -119,7 +119,7 @@ impl<'a> Parser<'a> {
     }
 
     fn struct_body(&mut self, name: Option<String>) -> Fallible<Option<Compound>> {
-        let packed = self.sees(b'<') && self.peek().lead == b'{' && self.eat(b'<');
+        let packed = self.sees(b'<') && self.lexer.peek() == b'{' && self.eat(b'<');
         if !self.eat(b'{') {
             return Ok(None);
         }
