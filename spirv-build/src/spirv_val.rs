@@ -4,13 +4,22 @@ use std::io::Write;
 use std::path::Path;
 use std::process::{Command, Stdio};
 
+use spirv_backend::reflection::Requirements;
 use spirv_backend::validate::Environment;
 use spirv_backend::{Diagnostic, Error};
 
 /// Runs Khronos' `spirv-val`, found at `program`, on a module. Diagnostics call the module `name`.
 ///
-/// Fails if the module is rejected or the program cannot be run.
-pub fn spirv_val(program: &Path, name: &str, words: &[u32], environment: Environment) -> Result<(), Error> {
+/// Scalar block layout is accepted only if the module's `requirements` ask for it or are unknown. Fails if the module
+/// is rejected or the program cannot be run.
+pub fn spirv_val(
+    program: &Path,
+    name: &str,
+    words: &[u32],
+    environment: Environment,
+    requirements: Option<&Requirements>,
+) -> Result<(), Error> {
+    let is_scalar = requirements.is_none_or(|needs| needs.device_features.contains(&"scalarBlockLayout"));
     // Its OpenCL environments each allow a narrow range of SPIR-V versions, while runtimes list their own.
     let environment = if matches!(environment, Environment::OpenCl) { Environment::Universal(6) } else { environment };
     let cannot_run = |error| {
@@ -18,7 +27,9 @@ pub fn spirv_val(program: &Path, name: &str, words: &[u32], environment: Environ
         crate::advise(format!("cannot run `{}`: {error}", program.display()), help)
     };
     let mut child = Command::new(program)
-        .args(["--target-env", &environment.to_string(), "--scalar-block-layout", "-"])
+        .args(["--target-env", &environment.to_string()])
+        .args(is_scalar.then_some("--scalar-block-layout"))
+        .arg("-")
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
         .stderr(Stdio::piped())

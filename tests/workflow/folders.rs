@@ -7,7 +7,7 @@ use std::os::unix::fs::symlink;
 
 use spirv_build::Build;
 
-use crate::support::{Sandbox, assert_mentions, ir, outputs};
+use crate::support::{Sandbox, assert_mentions, ir, outputs, run};
 
 #[test]
 fn discovery_skips_clutter_and_survives_links() {
@@ -107,4 +107,27 @@ fn the_configuration_selects_files_and_settings() {
 
     sandbox.write("shaders/spirv.toml", "targte = 'vulkan1.2'\n\nlink = 3\n");
     assert_mentions(sandbox.error(), &["spirv.toml:1:1", "unknown key `targte`", "`target`", "spirv.toml:3:8"]);
+}
+
+#[test]
+fn khronos_validator_is_given_the_rules_that_each_module_claims() {
+    let sandbox = Sandbox::new("spirv-val-flags");
+    let vectors = r#"target("spirv.VulkanBuffer", [0 x <{ float, <4 x float> }>], 12, 1)"#;
+    let store = format!(
+        "%in = call {vectors} @llvm.spv.resource.handlefrombinding(i32 0, i32 1, i32 1, i32 0, ptr null)
+        %first = call ptr addrspace(11) @llvm.spv.resource.getpointer({vectors} %in, i32 1)
+        store <{{ float, <4 x float> }}> zeroinitializer, ptr addrspace(11) %first"
+    );
+    sandbox.write("shaders/a.ll", ir::storing(1));
+    sandbox.write("shaders/b.ll", ir::compute(&store, "1"));
+    sandbox.write("shaders/c.ll", "target triple = \"spirv64\"\ndefine spir_kernel void @k() {\n ret void\n}");
+    sandbox.write("logged", "#!/bin/sh\necho \"$@\" >> \"$0.txt\"\nexec spirv-val \"$@\"\n");
+    // A copy made by another process cannot be open for writing in a thread of ours that forks, which would stop it
+    // from running.
+    run(sandbox.command("install").args(["logged", "validator"]));
+    sandbox.build().threads(1).spirv_val(sandbox.path("validator")).try_compile().unwrap();
+    assert_eq!(
+        sandbox.read("validator.txt"),
+        "--target-env vulkan1.3 -\n--target-env vulkan1.3 --scalar-block-layout -\n--target-env spv1.6 -\n"
+    );
 }

@@ -41,7 +41,8 @@ fn compile(arguments: &Arguments) -> Result<(), Error> {
     let libraries: Vec<_> = arguments.link.iter().map(|path| Library::new(source(path)?)).collect::<Result<_, _>>()?;
     let compiled = spirv_backend::compile_with(&input, &libraries, &arguments.options)?;
     if let Some(program) = &arguments.spirv_val {
-        spirv_build::spirv_val(program, &input.name, &compiled.words, compiled.environment)?;
+        let requirements = Some(&compiled.reflection.requirements);
+        spirv_build::spirv_val(program, &input.name, &compiled.words, compiled.environment, requirements)?;
     }
 
     let output = arguments.output();
@@ -83,7 +84,7 @@ fn verify(arguments: &Arguments) -> Result<(), Error> {
     let words = validate::words_from_bytes(&read(&arguments.input)?).map_err(|why| rejected(why.to_string()))?;
     let environment = arguments.environment.unwrap_or_else(|| Environment::infer(&words));
     validate::validate(&words, environment).map_err(|why| rejected(why.to_string()))?;
-    arguments.spirv_val.iter().try_for_each(|program| spirv_build::spirv_val(program, &name, &words, environment))
+    arguments.spirv_val.iter().try_for_each(|program| spirv_build::spirv_val(program, &name, &words, environment, None))
 }
 
 fn display_name(path: &Path) -> String {

@@ -216,7 +216,14 @@ impl Pass<'_> {
         })?;
         let compiled = compiled.map_err(|error| name_file(error, &source.name))?;
         if let Some(name) = &settings.spirv_val {
-            crate::spirv_val(&self.program(name).path, &source.name, &compiled.words, compiled.environment)?;
+            let Compiled { words, environment, reflection, .. } = &compiled;
+            crate::spirv_val(
+                &self.program(name).path,
+                &source.name,
+                words,
+                *environment,
+                Some(&reflection.requirements),
+            )?;
         }
         Ok(compiled)
     }
