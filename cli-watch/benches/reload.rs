@@ -25,9 +25,12 @@ fn main() -> Result<()> {
     let mut llc = Command::new("llc-22");
     llc.args(["-O0", "-filetype=obj", "-o"]).arg(scratch.join("llc.spv")).arg(&shader);
     let run_llc = |_| if llc.status()?.success() { Ok(()) } else { Err("llc-22 failed".into()) };
-    report("one run of llc-22", measure(run_llc));
+    match measure(run_llc) {
+        Ok(times) => report("one run of llc-22", times),
+        Err(error) => println!("one run of llc-22 was not measured: {error}"),
+    }
     for count in [1, 1000] {
-        let times = save_to_words(&scratch.join(count.to_string()), &fs::read_to_string(&shader)?, count);
+        let times = save_to_words(&scratch.join(count.to_string()), &fs::read_to_string(&shader)?, count)?;
         report(&format!("save to words, {count} in the folder"), times);
     }
     Ok(())
@@ -42,18 +45,9 @@ fn measure(mut round: impl FnMut(usize) -> Result<()>) -> Result<Vec<Duration>> 
     times.collect()
 }
 
-fn report(what: &str, times: Result<Vec<Duration>>) {
-    match times {
-        Ok(mut times) => {
-            times.sort();
-            println!(
-                "{what:<36} median {:>8.1?}   90th percentile {:>8.1?}",
-                times[ROUNDS / 2],
-                times[ROUNDS * 9 / 10]
-            );
-        }
-        Err(error) => println!("{what:<36} not measured: {error}"),
-    }
+fn report(what: &str, mut times: Vec<Duration>) {
+    times.sort();
+    println!("{what:<36} median {:>8.1?}   90th percentile {:>8.1?}", times[ROUNDS / 2], times[ROUNDS * 9 / 10]);
 }
 
 fn save_to_words(scratch: &Path, ir: &str, count: usize) -> Result<Vec<Duration>> {
