@@ -148,7 +148,9 @@ pub(crate) fn closest<'a>(word: &str, candidates: impl Iterator<Item = &'a str>)
     let near = candidates.filter(|candidate| word.len() <= 100 && candidate.len().abs_diff(word.len()) <= 3).take(2000);
     let (distance, best) =
         near.map(|candidate| (edit_distance(word.as_bytes(), candidate.as_bytes()), candidate)).min()?;
-    (distance <= (word.len() / 3).clamp(1, 3)).then_some(best)
+    // What two names start with, such as `llvm.spv.`, says nothing of how alike they are.
+    let own_part = word.rsplit_once('.').map_or(word, |(_, last)| last);
+    (distance <= (own_part.len() / 3).clamp(1, 3)).then_some(best)
 }
 
 /// How many bytes must be added, dropped, changed or swapped with a neighbour to turn one word into the other.

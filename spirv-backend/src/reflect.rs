@@ -1,5 +1,6 @@
 //! Describes a finished module's interface, from the declared types of its roots.
 
+use rustc_hash::FxHashSet;
 use spirv::{Decoration, Dim, StorageClass};
 
 use crate::ir::{self, Context, Module, Root, RootId, Type, Unit};
@@ -9,11 +10,11 @@ use crate::reflection::{
 };
 
 pub fn reflect(module: &Module, cx: &Context, units: &[Unit], requirements: Requirements) -> Reflection {
-    let is_view = |root: RootId| cx.roots.iter().any(|other| other.wide_view == Some(root));
+    let views: FxHashSet<_> = cx.roots.iter().filter_map(|root| root.wide_view).collect();
     let used = (0..)
         .map(RootId)
         .zip(&cx.roots)
-        .filter(|&(id, root)| root.representation.is_some() && root.is_bound() && !is_view(id));
+        .filter(|&(id, root)| root.representation.is_some() && root.is_bound() && !views.contains(&id));
     let used: Vec<_> = used.map(|(_, root)| root).collect();
     let mut descriptors: Vec<_> = used.iter().filter_map(|root| descriptor(cx, root)).collect();
     descriptors.sort_by_key(|descriptor| (descriptor.set, descriptor.binding));

@@ -126,7 +126,6 @@ pub enum DescriptorKind {
     StorageTexelBuffer = 5,
     UniformBuffer = 6,
     StorageBuffer = 7,
-    InputAttachment = 10,
 }
 
 /// What the view behind an image descriptor must match.

@@ -228,6 +228,7 @@ fn is_plain_global_store(b: &Builder, operands: &[Value]) -> bool {
 fn local(b: &mut Builder, ty: Type, align: u64, pointer: Type, repeated: bool) -> Fallible<Value> {
     let root = b.cx.add_root(RootKind::Local { repeated }, StorageClass::Function, ty, b.at)?;
     b.cx[root].align = b.cx[root].align.max(align);
+    b.cx.has_repeated_locals |= repeated;
     let address = b.cx.constants.intern(Type::pointer(0), Constant::Root(root));
     Ok(if pointer == Type::pointer(0) { address } else { b.push(Op::SpaceCast, pointer, &[address]) })
 }

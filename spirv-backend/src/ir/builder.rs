@@ -120,9 +120,13 @@ impl<'a> Builder<'a> {
     }
 
     pub fn push(&mut self, op: Op, ty: Type, operands: &[Value]) -> Value {
-        if let Some(folded) = self.fold(op, ty, operands) {
-            return folded;
+        match self.fold(op, ty, operands) {
+            Some(folded) => folded,
+            None => self.push_unfolded(op, ty, operands),
         }
+    }
+
+    pub(super) fn push_unfolded(&mut self, op: Op, ty: Type, operands: &[Value]) -> Value {
         let value = self.f.create(op, ty, operands, self.at);
         self.f[value].exact = self.exact;
         self.f[self.block].insts.push(value);

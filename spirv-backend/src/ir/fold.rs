@@ -66,7 +66,7 @@ impl Builder<'_> {
             (Op::Spirv(opcode), &[x]) => self.fold_cast(opcode, ty, x),
             (Op::Spirv(opcode), &[x, y]) => self.fold_binary(opcode, ty, x, y),
             (Op::Offset, &[offset, index, stride]) => self.fold_offset(ty, offset, index, stride),
-            (Op::Advance, &[pointer, bytes]) => (self.number(bytes)? == 0).then_some(pointer),
+            (Op::Advance, &[pointer, bytes]) => self.fold_advance(ty, pointer, bytes),
             (Op::NonUniform, &[index]) => index.is_constant().then_some(index),
             (Op::Access(access), &[base, offset, ref values @ ..]) if access.bytes != 0 => {
                 self.fold_access(access, ty, base, offset, values)
@@ -83,6 +83,16 @@ impl Builder<'_> {
         let &[pointer, bytes] = self.defined_by(base, Op::Advance)? else { return None };
         let offset = self.offset_by(offset, self.signed_number(bytes)?);
         Some(self.push(Op::Access(access), ty, &[&[pointer, offset], values].concat()))
+    }
+
+    /// Joins constant steps, so that no chain of them forms.
+    fn fold_advance(&mut self, ty: Type, pointer: Value, bytes: Value) -> Option<Value> {
+        if self.number(bytes)? == 0 {
+            return Some(pointer);
+        }
+        let &[start, earlier] = self.defined_by(pointer, Op::Advance)? else { return None };
+        let sum = self.int(self.ty(bytes), self.number(earlier)?.wrapping_add(self.number(bytes)?));
+        Some(self.push(Op::Advance, ty, &[start, sum]))
     }
 
     /// Keeps an offset's constant part in one place, outermost.
@@ -233,7 +243,9 @@ impl Builder<'_> {
                 _ => break,
             }
         }
-        (x != start).then(|| self.extract(x, index as u32))
+        // Folding again would walk a long chain to its end, for each of its links.
+        let index = self.literal(index as u32);
+        (x != start).then(|| self.push_unfolded(Op::Spirv(S::CompositeExtract), ty, &[x, index]))
     }
 
     /// A short vector that is filled lane by lane becomes one construction.

@@ -167,12 +167,12 @@ fn class_of(cx: &Context, ty: Type) -> Fallible<StorageClass> {
 /// Handles of one type on one binding share a root. Those of other types are other views of the same descriptor.
 fn add_resource(
     cx: &mut Context,
-    roots: &mut FxHashMap<(u32, u32), Vec<RootId>>,
+    roots: &mut FxHashMap<(u32, u32), FxHashMap<Type, RootId>>,
     request: &Request,
     (set, binding): (u32, u32),
 ) -> Fallible<RootId> {
     let views = roots.entry((set, binding)).or_default();
-    if let Some(&root) = views.iter().find(|&&root| cx[root].ty == request.ty) {
+    if let Some(&root) = views.get(&request.ty) {
         if let RootKind::Descriptor(Some(known)) = &mut cx[root].kind {
             known.count = known.count.zip(request.count).map(|(a, b)| a.max(b));
         }
@@ -183,14 +183,13 @@ fn add_resource(
     let root = cx.add_root(RootKind::Descriptor(Some(binding)), class_of(cx, request.ty)?, request.ty, request.at)?;
     (cx[root].name, cx[root].read_only) =
         (request.name.clone(), cx.types.buffer(request.ty).is_some_and(|buffer| !buffer.2));
-    views.push(root);
-    if let [first, _, ..] = views[..] {
-        for view in [first, root] {
-            if cx[view].class == StorageClass::StorageBuffer {
-                cx[view].decorate(Decoration::Aliased, &[]);
-            }
+    // If there are several earlier views, they have been marked already.
+    for view in views.values().next().into_iter().flat_map(|&earlier| [earlier, root]) {
+        if cx[view].class == StorageClass::StorageBuffer {
+            cx[view].decorate(Decoration::Aliased, &[]);
         }
     }
+    views.insert(request.ty, root);
     Ok(root)
 }
 

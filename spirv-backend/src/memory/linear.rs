@@ -6,6 +6,8 @@ use crate::ir::{BlockId, Builder, Lists, Op, Value};
 
 /// How many merged offsets are examined for a common step.
 const MAX_MERGED: usize = 64;
+/// How many steps of an offset are told apart. Each access sums them anew.
+const MAX_TERMS: usize = 16;
 
 #[derive(Clone, Copy)]
 pub struct Term {
@@ -43,7 +45,8 @@ impl Offsets {
     /// The offset of an access, which promises to be a multiple of `align`.
     pub fn analyse(&self, b: &Builder, offset: Value, align: u32) -> Linear {
         let (mut linear, mut rest) = (Linear::default(), offset);
-        while let Some(&[inner, index, stride]) = b.defined_by(rest, Op::Offset) {
+        for _ in 0..MAX_TERMS {
+            let Some(&[inner, index, stride]) = b.defined_by(rest, Op::Offset) else { break };
             linear.add(b, index, b.signed_number(stride).unwrap_or(0));
             rest = inner;
         }

@@ -2,11 +2,13 @@
 //!
 //! Its bytes are cut into cells wherever a lane of an access starts or ends, so punned types need no special case.
 
+use std::collections::BTreeMap;
+
 use spirv::StorageClass;
 
 use super::{Lifetimes, variables_to_values};
 use crate::diagnostic::{Fallible, fault};
-use crate::ir::{Action, Bits, BlockId, Builder, Cfg, Kind, Op, Rewrite, Root, RootId, RootKind, Type, Value};
+use crate::ir::{Action, Bits, BlockId, Builder, Cfg, Kind, Op, Rewrite, RootId, RootKind, Type, Value};
 
 /// Some bytes of a root, and a type whose lanes fill them.
 #[derive(Clone, Copy, PartialEq)]
@@ -26,7 +28,7 @@ impl Extent {
     }
 }
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 struct Usage {
     extents: Vec<Extent>,
     escapes: bool,
@@ -35,8 +37,8 @@ struct Usage {
     varies: bool,
 }
 
+/// What becomes of a root that does not stay.
 enum Fate {
-    Stays,
     /// Nothing reads it.
     Vanishes,
     /// Each cell with its variable, in order.
@@ -45,25 +47,21 @@ enum Fate {
 
 /// Returns whether any root has gone.
 pub fn promote(b: &mut Builder, alone: bool) -> Fallible<bool> {
-    let mut fates = Vec::new();
-    for (root, usage) in (0..).map(RootId).zip(find_usages(b)) {
+    let mut fates = BTreeMap::new();
+    for (root, usage) in find_usages(b) {
         let own = &b.cx[root];
         // Constructors store handles again at the start of each export.
         let unshared = (alone || own.read_only) && !own.crosses_modules() || b.cx.types.holds_handles(own.ty);
         let private = matches!(own.kind, RootKind::Local { .. }) || own.class == StorageClass::Private && unshared;
-        fates.push(match usage {
-            Usage { escapes: false, is_observed: false, .. }
-                if private && (usage.varies || !usage.extents.is_empty()) =>
-            {
-                Fate::Vanishes
-            }
-            Usage { escapes: false, varies: false, extents, .. } if private && !extents.is_empty() => {
-                cut(b, extents).map_or(Fate::Stays, |cells| Fate::Cells(initialise(b, root, cells)))
-            }
-            _ => Fate::Stays,
-        });
+        let fate = match usage {
+            _ if !private || usage.escapes => None,
+            Usage { is_observed: false, .. } => Some(Fate::Vanishes),
+            Usage { varies: true, .. } => None,
+            Usage { extents, .. } => cut(b, extents).map(|cells| Fate::Cells(initialise(b, root, cells))),
+        };
+        fates.extend(fate.map(|fate| (root, fate)));
     }
-    if fates.iter().all(|fate| matches!(fate, Fate::Stays)) {
+    if fates.is_empty() {
         return Ok(false);
     }
     b.rewrite(&mut |b, value| {
@@ -72,9 +70,11 @@ pub fn promote(b: &mut Builder, alone: bool) -> Fallible<bool> {
         else {
             return Ok(Rewrite::Keep);
         };
-        Ok(match (&fates[root.index()], extent_of(b, value, root)) {
-            (Fate::Cells(cells), Some(extent)) => access_cells(b, cells, extent, b.f.operands(value).get(2).copied()),
-            (Fate::Vanishes, _) => Rewrite::Remove,
+        Ok(match (fates.get(&root), extent_of(b, value, root)) {
+            (Some(Fate::Cells(cells)), Some(extent)) => {
+                access_cells(b, cells, extent, b.f.operands(value).get(2).copied())
+            }
+            (Some(Fate::Vanishes), _) => Rewrite::Remove,
             _ => Rewrite::Keep,
         })
     })?;
@@ -84,12 +84,11 @@ pub fn promote(b: &mut Builder, alone: bool) -> Fallible<bool> {
 
 /// One variable stands for all that an `alloca` in a loop makes, which is right only if no two are alive at once.
 pub fn check_repeated_locals(b: &Builder) -> Fallible {
-    let is_repeated = |root: &Root| root.kind == RootKind::Local { repeated: true };
-    let usages = if b.cx.roots.iter().any(is_repeated) { find_usages(b) } else { Vec::new() };
-    match b.cx.roots.iter().zip(usages).find(|(root, usage)| is_repeated(root) && usage.escapes) {
+    let usages = if b.cx.has_repeated_locals { find_usages(b) } else { BTreeMap::new() };
+    match usages.iter().find(|(root, usage)| b.cx[**root].kind == RootKind::Local { repeated: true } && usage.escapes) {
         Some((root, _)) => Err(fault!("this `alloca` is in a loop and its address is kept, but SPIR-V has no stack")
             .help("move it to the function's first block")
-            .at(root.at)),
+            .at(b.cx[*root].at)),
         None => Ok(()),
     }
 }
@@ -107,8 +106,9 @@ fn extent_of(b: &Builder, value: Value, root: RootId) -> Option<Extent> {
     })
 }
 
-fn find_usages(b: &Builder) -> Vec<Usage> {
-    let mut usages = vec![Usage::default(); b.cx.roots.len()];
+/// Lists only the roots that this function touches, since a file may have many functions.
+fn find_usages(b: &Builder) -> BTreeMap<RootId, Usage> {
+    let mut usages = BTreeMap::<_, Usage>::new();
     let mut escaping = Vec::new();
     for block in Cfg::of(b.f).order {
         for &value in &b.f[block].insts {
@@ -116,7 +116,7 @@ fn find_usages(b: &Builder) -> Vec<Usage> {
             if let Op::Access(access) = op
                 && let Some(root) = b.cx.constants.root(operands[0])
             {
-                let (usage, extent) = (&mut usages[root.index()], extent_of(b, value, root));
+                let (usage, extent) = (usages.entry(root).or_default(), extent_of(b, value, root));
                 usage.extents.extend(extent.filter(|extent| usage.extents.last() != Some(extent)));
                 usage.varies |= extent.is_none();
                 usage.is_observed |= access.action != Action::Store || access.volatile;
@@ -130,10 +130,10 @@ fn find_usages(b: &Builder) -> Vec<Usage> {
         }
         escaping.extend(b.f[block].exit.values().filter_map(|value| b.cx.constants.root(value)));
     }
-    let used = (0..).map(RootId).zip(&usages).filter(|(_, usage)| usage.is_observed).map(|(root, _)| root);
+    let used = usages.iter().filter(|(_, usage)| usage.is_observed).map(|(&root, _)| root);
     escaping.extend(used.flat_map(|root| b.cx.roots_within(root)));
     while let Some(root) = escaping.pop() {
-        if !std::mem::replace(&mut usages[root.index()].escapes, true) {
+        if !std::mem::replace(&mut usages.entry(root).or_default().escapes, true) {
             escaping.extend(b.cx.roots_within(root));
         }
     }

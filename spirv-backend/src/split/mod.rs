@@ -122,7 +122,8 @@ impl Splitter<'_> {
         if op == Op::Call {
             return self.call(b, ty, operands);
         }
-        if !is_legal(b.cx, ty) {
+        // A type that an operand has too has passed this check.
+        if !is_legal(b.cx, ty) && operands.iter().all(|&operand| b.ty(operand) != ty) {
             parts_of(b.cx, ty)?;
         }
         let mut xs = Vec::with_capacity(operands.len());

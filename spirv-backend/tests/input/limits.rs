@@ -86,7 +86,17 @@ fn long_chains_need_no_stack() {
         shader(&format!("%p0 = alloca [9 x i32]\n%other = alloca i32\n{chain}{ending}"))
     };
     let metadata = repeat(LONG, |n| format!("!{n} = !{{!{}}}\n", (n + 1) % LONG));
+    let members = repeat(LONG, |n| format!("%s{} = insertvalue [2 x i32] %s{n}, i32 %x0, 1\n", n + 1));
+    let members =
+        format!("%s0 = load [2 x i32], ptr addrspace(3) @g\n{members}%x{LONG} = extractvalue [2 x i32] %s{LONG}, 0\n");
+    let steps = repeat(LONG, |n| format!("%p{} = getelementptr i32, ptr addrspace(1) %p{n}, i32 1\n", n + 1));
+    let kernel = format!(
+        "target triple = \"spirv64\"\ndefine spir_kernel void @k(ptr addrspace(1) %p0) {{
+        {steps}store i32 1, ptr addrspace(1) %p{LONG}\nret void\n}}"
+    );
     let programs = [
+        shader(&(members + &store)),
+        kernel,
         shader(&(sums + &store)),
         through_pointer(&pointers),
         through_pointer(&choices),

@@ -129,8 +129,7 @@ pub enum DescriptorKind {
     UniformBuffer = 6,
     /// A structured or byte-address buffer, or a counter.
     StorageBuffer = 7,
-    /// An attachment that an earlier subpass wrote.
-    InputAttachment = 10,
+    
 }
 
 /// The fields of a `VkPushConstantRange`.

@@ -14,6 +14,8 @@ use crate::limits::MAX_INSTRUCTIONS;
 use origins::Origins;
 
 const COORDINATE: Type = Type::I32.with_lanes(3);
+/// What one copy of an access costs with its block, counted in instructions.
+const COPY_WEIGHT: usize = 8;
 
 /// How many of an operation's first operands are bases.
 fn base_operands(op: Op) -> usize {
@@ -88,6 +90,7 @@ pub fn resolve(b: &mut Builder) -> Fallible {
         return Ok(());
     }
     let mut resolver = Resolver { origins: Origins::find(b, &order)?, coordinates: FxHashMap::default() };
+    resolver.check_growth(b, &insts)?;
     for &block in &order {
         for parameter in b.f[block].parameters.clone().into_iter().filter(|&own| resolver.origins.may_be_texel(own)) {
             resolver.coordinates.insert(parameter, b.f.add_parameter(block, COORDINATE, b.f[parameter].at));
@@ -97,6 +100,25 @@ pub fn resolve(b: &mut Builder) -> Fallible {
 }
 
 impl Resolver {
+    /// Counts the copies before any is built, so that a refusal is quick.
+    fn check_growth(&self, b: &Builder, insts: &[Value]) -> Fallible {
+        let mut copies = 0;
+        for &value in insts.iter().filter(|&&value| !is_resolved(b, value)) {
+            let (op, operands) = (b.f[value].op, b.f.operands(value));
+            let count = |at| self.candidates(b, op, at, operands[at]).map_or(1, |roots| roots.len().max(1));
+            copies += (0..base_operands(op)).map(count).product::<usize>();
+            if copies * COPY_WEIGHT > MAX_INSTRUCTIONS {
+                let fault = fault!(
+                    "telling pointers' targets apart grows this past the limit of {MAX_INSTRUCTIONS} instructions"
+                );
+                return Err(fault
+                    .help("keep the objects in one array, and store indices instead of pointers")
+                    .at(b.f[value].at));
+            }
+        }
+        Ok(())
+    }
+
     fn block(&mut self, b: &mut Builder, block: BlockId) -> Fallible {
         b.rewrite_block(block, &mut |b, value| match (b.f[value].op, b.f.operands(value)) {
             (Op::Spirv(S::Select), &[condition, then, otherwise]) if self.origins.may_be_texel(value) => {
@@ -128,10 +150,6 @@ impl Resolver {
     fn dispatch(&self, b: &mut Builder, op: Op, ty: Type, mut operands: Vec<Value>, at: usize) -> Fallible<Value> {
         if at == base_operands(op) || at == 1 && !samples(op) {
             return finish(b, op, ty, &operands);
-        } else if b.f.len() > 2 * MAX_INSTRUCTIONS {
-            return Err(fault!(
-                "telling this pointer's targets apart grows the code past the limit of {MAX_INSTRUCTIONS} instructions"
-            ));
         }
         let (base, roots) = (operands[at], self.candidates(b, op, at, operands[at])?);
         let mut case = |b: &mut Builder, root| {

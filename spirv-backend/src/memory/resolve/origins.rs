@@ -1,16 +1,22 @@
 //! Finds the roots that each base may name, by following bases through selects and block parameters.
 
+use rustc_hash::FxHashSet;
 use spirv::Op as S;
 
 use super::base_operands;
 use crate::diagnostic::{Fallible, fault};
 use crate::ir::{BlockId, Builder, Op, RootId, Type, Value};
 
+/// How many roots are listed for one value.
+const MAX_LISTED: usize = 64;
+
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Origin {
     Root(RootId),
     /// A base that has been through memory or arithmetic, and so may name any root whose base has.
     Unknown,
+    /// Stands for any root that flows anywhere, where a list for each value would be quadratic.
+    Many,
     /// The pointer to a texel, which has a coordinate besides.
     Texel,
 }
@@ -19,6 +25,8 @@ pub struct Origins {
     /// Sorted, for each value that merges or wraps bases.
     of_value: Vec<Vec<Origin>>,
     escaped: Vec<RootId>,
+    /// What [`Origin::Many`] stands for.
+    flowing: Vec<RootId>,
 }
 
 /// Whether a value passes on the bases that flow into it.
@@ -46,7 +54,8 @@ impl Origins {
                 flows.extend(passed.filter(|&(_, parameter)| carries(b, parameter)));
             }
         }
-        let mut origins = Self { of_value: vec![Vec::new(); b.f.len()], escaped: Vec::new() };
+        let flowing = flows.iter().filter_map(|flow| b.cx.constants.root(flow.0)).collect();
+        let mut origins = Self { of_value: vec![Vec::new(); b.f.len()], escaped: Vec::new(), flowing };
         origins.propagate(b, flows);
         origins.find_escapes(b, &other_uses, order)?;
         Ok(origins)
@@ -77,8 +86,11 @@ impl Origins {
             news.extend(self.of(b, from).into_iter().map(|origin| (origin, to)));
         }
         while let Some((origin, value)) = news.pop() {
-            if let Err(place) = self.of_value[value.index()].binary_search(&origin) {
-                self.of_value[value.index()].insert(place, origin);
+            let known = &mut self.of_value[value.index()];
+            let is_excess = matches!(origin, Origin::Root(_)) && known.len() >= MAX_LISTED && !known.contains(&origin);
+            let origin = if is_excess { Origin::Many } else { origin };
+            if let Err(place) = known.binary_search(&origin) {
+                known.insert(place, origin);
                 let onward =
                     flows[flows.partition_point(|flow| flow.0 < value)..].iter().take_while(|flow| flow.0 == value);
                 news.extend(onward.map(|flow| (origin, flow.1)));
@@ -87,12 +99,13 @@ impl Origins {
     }
 
     fn find_escapes(&mut self, b: &Builder, uses: &[(Value, Value)], order: &[BlockId]) -> Fallible {
-        let mut escaping = Vec::new();
+        let (mut escaping, mut flowing) = (Vec::new(), self.flowing.clone());
         for &(operand, user) in uses.iter().filter(|&&(operand, _)| operand.is_constant() || carries(b, operand)) {
             let compares = b.f[user].ty.is_bool();
             for origin in self.of(b, operand) {
                 match origin {
                     Origin::Root(root) if !compares => escaping.push(root),
+                    Origin::Many if !compares => escaping.append(&mut flowing),
                     Origin::Texel => {
                         let fault = fault!("the pointer to a texel cannot be compared, cast or kept in memory");
                         return Err(fault.help("keep the image's handle and the coordinate instead").at(b.f[user].at));
@@ -103,9 +116,9 @@ impl Origins {
         }
         // Whatever the code mentions may have addresses in its initialiser.
         let mut mentioned = b.f.mentions(order, |value| b.cx.constants.root(value));
-        let mut seen = vec![false; b.cx.roots.len()];
+        let mut seen = FxHashSet::default();
         while let Some(root) = mentioned.pop() {
-            if !std::mem::replace(&mut seen[root.index()], true) {
+            if seen.insert(root) {
                 escaping.extend(b.cx.roots_within(root));
                 mentioned.extend(b.cx.roots_within(root));
             }
@@ -118,7 +131,8 @@ impl Origins {
 
     fn of(&self, b: &Builder, value: Value) -> Vec<Origin> {
         match b.cx.constants.root(value) {
-            _ if carries(b, value) => self.of_value[value.index()].clone(),
+            // A later value is what a load has become, now that it picks among roots.
+            _ if carries(b, value) && value.index() < self.of_value.len() => self.of_value[value.index()].clone(),
             Some(root) => vec![Origin::Root(root)],
             None if value.is_constant() => Vec::new(),
             None => vec![Origin::Unknown],
@@ -136,6 +150,7 @@ impl Origins {
             match origin {
                 Origin::Root(root) => roots.push(*root),
                 Origin::Unknown => roots.extend(&self.escaped),
+                Origin::Many => roots.extend(&self.flowing),
                 Origin::Texel => {}
             }
         }

@@ -6,6 +6,7 @@ mod handles;
 mod images;
 mod libraries;
 mod modules;
+mod pointers;
 mod sampling;
 mod stages;
 mod waves;
