@@ -1,4 +1,4 @@
-//! The functions that clang calls in a shader and leaves to the target.
+//! The functions that front ends and optimisers call in a shader, and leave to the target.
 
 use spirv::BuiltIn;
 
@@ -12,7 +12,40 @@ pub const TABLE: &[Row] = &[
     ("__cxa_guard_acquire", "w:p", With(is_uninitialised)),
     ("__cxa_guard_release", "v:p", With(mark_initialised)),
     ("__cxa_guard_abort", "v:p", Nothing),
+    ("memcmp", "w:ppn", With(compare_bytes)),
+    ("bcmp", "w:ppn", With(compare_bytes)),
+    ("strlen", "n:p", With(string_length)),
 ];
+
+fn byte_at(b: &mut Builder, pointer: Value, index: Value) -> Value {
+    let address = b.push(Op::Gep(Type::I8), b.ty(pointer), &[pointer, index]);
+    let byte = b.push(Op::Access(Access::new(Action::Load, 1)), Type::I8, &[address]);
+    b.zext(byte, Type::I32)
+}
+
+/// The difference of the first bytes that differ.
+fn compare_bytes(b: &mut Builder, call: &Call) -> Fallible<Value> {
+    let (zero, length) = (b.word(0), b.zext(call[2], Type::I32));
+    let undecided = &mut |b: &mut Builder, state: &[Value]| {
+        let (within, equal) = (b.ult(state[0], length), b.eq(state[1], 0));
+        b.and(within, equal)
+    };
+    let last = b.repeat(&[zero, zero], undecided, &mut |b, state| {
+        let (left, right) = (byte_at(b, call[0], state[0]), byte_at(b, call[1], state[0]));
+        vec![b.add(state[0], 1), b.sub(left, right)]
+    });
+    Ok(last[1])
+}
+
+fn string_length(b: &mut Builder, call: &Call) -> Fallible<Value> {
+    let zero = b.word(0);
+    let goes_on = &mut |b: &mut Builder, state: &[Value]| {
+        let byte = byte_at(b, call[0], state[0]);
+        b.ne(byte, 0)
+    };
+    let last = b.repeat(&[zero], goes_on, &mut |b, state| vec![b.add(state[0], 1)]);
+    Ok(b.zext(last[0], call.ty))
+}
 
 /// The first byte of a guard says whether its static local has been initialised. Each invocation has its own, so there
 /// is nothing to lock.
@@ -25,7 +58,8 @@ fn guard(b: &Builder, call: &Call) -> Fallible<Value> {
 
 fn is_uninitialised(b: &mut Builder, call: &Call) -> Fallible<Value> {
     let guard = guard(b, call)?;
-    let state = b.push(Op::Access(Access::new(Action::Load, 1)), Type::I8, &[guard]);
+    let first = b.word(0);
+    let state = byte_at(b, guard, first);
     let is_clear = b.eq(state, 0);
     Ok(b.zext(is_clear, call.ty))
 }

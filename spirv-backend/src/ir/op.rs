@@ -169,6 +169,7 @@ impl Op {
                 G::Length | G::Distance | G::Cross | G::Normalize | G::FaceForward | G::Reflect | G::Refract,
             ) => false,
             Self::Glsl(G::PackHalf2x16 | G::UnpackHalf2x16) => false,
+            Self::OpenCl(OpenclStd100Op::clz | OpenclStd100Op::ctz) => true,
             Self::OpenCl(opcode) => opcode as u32 <= OpenclStd100Op::sign as u32,
             Self::Glsl(_) | Self::Rounded(..) | Self::Gep(_) | Self::SpaceCast => true,
             _ => false,

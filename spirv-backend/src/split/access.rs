@@ -20,7 +20,12 @@ pub fn leaves(b: &Builder, ty: Type) -> Fallible<Vec<Leaf>> {
         }
         let parts = parts_of(b.cx, leaf)?;
         let in_bytes = parts.iter().all(|part| part.start % 8 == 0 && matches!(part.width, 8 | 16 | 32 | 64));
-        let mut pieces = if in_bytes { parts.clone() } else { Vec::new() };
+        // The last word of a wide integer may be narrower in a kernel's memory than in its register.
+        let stored = |&part: &Part| match b.cx.register(part.width) {
+            Some(register) if part.ty.is_int() => Part { ty: part.ty.of(register), ..part },
+            _ => part,
+        };
+        let mut pieces = if in_bytes { parts.iter().map(stored).collect() } else { Vec::new() };
         let (mut start, end) = (0, if in_bytes { 0 } else { b.cx.types.store_size(leaf) as u32 * 8 });
         while start < end {
             let width = 1 << (end - start).min(32).ilog2();

@@ -9,7 +9,8 @@ use super::Program;
 
 /// Types with their sizes, from the most aligned, so that a struct of them has no padding.
 const ELEMENTS: [(&str, usize); 6] = [("i64", 8), ("<2 x i32>", 8), ("i32", 4), ("float", 4), ("i16", 2), ("i8", 1)];
-const PUNS: [(&str, usize); 6] = [("i8", 1), ("i16", 2), ("i24", 3), ("i32", 4), ("<3 x i16>", 6), ("i64", 8)];
+const PUNS: [(&str, usize); 8] =
+    [("i8", 1), ("i16", 2), ("i24", 3), ("i32", 4), ("<3 x i16>", 6), ("i64", 8), ("i72", 9), ("i80", 10)];
 const SPACES: [u32; 6] = [0, 0, 10, 10, 3, 11];
 
 /// A variable: a struct of arrays.
@@ -133,7 +134,7 @@ impl Generator {
         if punned && self.rng.bool() {
             return self.copy();
         }
-        let element = self.rng.choice(if punned { PUNS } else { ELEMENTS })?;
+        let element = *self.rng.choice(if punned { &PUNS[..] } else { &ELEMENTS })?;
         let place = self.place(element, punned)?;
         let access = if self.rng.bool() { Self::load } else { Self::store };
         access(self, &place, element, if punned { 1 } else { element.1.min(4) });
@@ -146,10 +147,10 @@ impl Generator {
 
     fn store(&mut self, place: &Place, (ty, size): (&str, usize), align: usize) {
         // With bit 6 of each byte clear, no four bytes make a NaN, whose payload a driver may change.
-        let bits = self.rng.u64(..) & 0xbfbf_bfbf_bfbf_bfbf;
+        let bits = self.rng.u128(..) & u128::from_le_bytes([0xbf; 16]);
         self.bytes(place, size).copy_from_slice(&bits.to_le_bytes()[..size]);
         let (pointer, space, width) = (&place.pointer, place.space, 8 * size);
-        let integer = self.program.value(format!("add i{width} {}, 0", bits & u64::MAX >> (64 - width)));
+        let integer = self.program.value(format!("add i{width} {}, 0", bits & u128::MAX >> (128 - width)));
         let value = self.program.value(format!("bitcast i{width} {integer} to {ty}"));
         self.program.line(format!("store {ty} {value}, ptr addrspace({space}) {pointer}, align {align}"));
     }

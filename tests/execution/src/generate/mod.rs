@@ -1,5 +1,6 @@
 //! Seeded random programs, each with the output that a model on the host gives.
 
+mod as_kernel;
 mod flow;
 mod integers;
 mod memory;
@@ -7,6 +8,15 @@ mod memory;
 pub use {flow::flow, integers::integers, memory::memory};
 
 use crate::shader::{compute_ir, dispatch};
+
+/// The first seeds, unless the variable `SEEDS` names a range such as `1000..2000`.
+pub fn seeds(count: u64) -> std::ops::Range<u64> {
+    let chosen = std::env::var("SEEDS").ok().map(|range| {
+        let (start, end) = range.split_once("..").expect("SEEDS is a range, such as 0..100");
+        start.parse().unwrap()..end.parse().unwrap()
+    });
+    chosen.unwrap_or(0..count)
+}
 
 /// A compute shader, with its input and the rows that it must put.
 #[derive(Default)]
@@ -23,11 +33,16 @@ impl Program {
         compute_ir(&self.globals, &self.body, [self.rows.len() as u32, 1, 1])
     }
 
-    /// Runs it, typed and in words, and compares with the model.
+    /// Runs it as a shader, typed and in words, and compares with the model.
     pub fn check(&self, seed: u64) {
         let scratch = crate::vulkan::Resource::storage(&[0_u32; 256]);
         let outcome = dispatch(self.ir(), [1; 3]).input(&self.input).bind(0, &scratch).run();
         assert_eq!(outcome.rows, self.rows, "seed {seed}, with input {:?}:\n{}", self.input, self.ir());
+    }
+
+    /// The same as a kernel. No process can do both, since the two drivers' copies of LLVM clash.
+    pub fn check_as_kernel(&self, seed: u64) {
+        assert_eq!(as_kernel::run(self), self.rows, "seed {seed}, with input {:?}:\n{}", self.input, self.ir());
     }
 
     /// Appends a line to the body.

@@ -3,4 +3,6 @@
 mod images;
 mod language;
 mod library;
+mod properties;
+mod values;
 mod work_groups;

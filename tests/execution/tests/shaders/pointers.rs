@@ -61,3 +61,20 @@ fn a_pointer_takes_very_many_steps() {
     );
     assert_eq!(run.input(&[3]).run().rows[0], [121]);
 }
+
+#[test]
+fn the_string_functions_that_optimisers_introduce() {
+    let run = compute(
+        r#"@one = constant [5 x i8] c"sp\FFr\00"
+        @two = constant [5 x i8] c"spir\00"
+        declare i32 @memcmp(ptr, ptr, i64)
+        declare i32 @bcmp(ptr, ptr, i64)
+        declare i64 @strlen(ptr)"#,
+        "put i32 = call i32 @bcmp(ptr @one, ptr @two, i64 2)
+        %order = call i32 @memcmp(ptr @one, ptr @two, i64 4)
+        put i1 = icmp sgt i32 %order, 0
+        %length = call i64 @strlen(ptr @two)
+        put i32 = trunc i64 %length to i32",
+    );
+    assert_eq!(run.run().rows[0], [0, 1, 4]);
+}
