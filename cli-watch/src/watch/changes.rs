@@ -16,8 +16,10 @@ use spirv_build::engine::Places;
 
 use crate::console::{Console, Event};
 
-/// Events closer together than this belong to one save.
+/// Events closer together than this belong to one batch.
 const QUIET: Duration = Duration::from_millis(5);
+/// Work starts after a pause of this length, so that it is done while the rest of `QUIET` passes.
+const PAUSE: Duration = Duration::from_micros(500);
 /// A stream of events that never pauses is cut off after this long.
 const LONGEST_BURST: Duration = Duration::from_millis(500);
 const POLL_INTERVAL: Duration = Duration::from_millis(250);
@@ -28,6 +30,7 @@ pub struct Changes {
     woken: Receiver<()>,
     stopped: Arc<AtomicBool>,
     is_polling: bool,
+    last_call: Instant,
     watch: Option<(RecommendedWatcher, Arc<Interest>)>,
 }
 
@@ -80,7 +83,7 @@ impl Changes {
             }
             let _ = wake_to_stop.try_send(());
         });
-        Self { wake, woken, stopped, is_polling, watch: None }
+        Self { wake, woken, stopped, is_polling, last_call: Instant::now(), watch: None }
     }
 
     pub fn is_stopped(&self) -> bool {
@@ -135,17 +138,20 @@ impl Changes {
     }
 
     /// Waits until there is reason to look again.
-    pub fn wait(&self) {
+    pub fn wait(&mut self) {
         while !self.arrive_within(if self.is_polling { POLL_INTERVAL } else { Duration::MAX }) && !self.is_polling {}
     }
 
-    /// Whether anything changes within `time`. If so, waits for the burst to end.
-    pub fn arrive_within(&self, time: Duration) -> bool {
-        if self.woken.recv_timeout(time).is_err() {
+    /// Whether anything changes within `time`, or soon enough to join the last change. If so, waits for a pause.
+    pub fn arrive_within(&mut self, time: Duration) -> bool {
+        if self.woken.recv_timeout(time.max(QUIET.saturating_sub(self.last_call.elapsed()))).is_err() {
             return false;
         }
         let started = Instant::now();
-        while self.woken.recv_timeout(QUIET).is_ok() && started.elapsed() < LONGEST_BURST {}
+        self.last_call = started;
+        while started.elapsed() < LONGEST_BURST && self.woken.recv_timeout(PAUSE).is_ok() {
+            self.last_call = Instant::now();
+        }
         true
     }
 }
