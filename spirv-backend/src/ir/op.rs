@@ -176,6 +176,10 @@ impl Op {
         }
     }
 
+    pub fn compares_integers(self) -> bool {
+        matches!(self, Self::Spirv(opcode) if within(opcode, S::IEqual, S::SLessThanEqual))
+    }
+
     /// Whether the result depends on neighbouring pixels.
     pub fn takes_derivatives(self) -> bool {
         let (Self::Spirv(opcode) | Self::Raw(opcode) | Self::Image(opcode, _)) = self else { return false };

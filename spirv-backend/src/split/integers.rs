@@ -34,10 +34,6 @@ pub fn needs_numbers(opcode: S) -> bool {
     needs(opcode).is_some()
 }
 
-pub fn compares(op: Op) -> bool {
-    matches!(op, Op::Spirv(opcode) if (S::IEqual as u32..=S::SLessThanEqual as u32).contains(&(opcode as u32)))
-}
-
 /// Whether zeros above the width are all that an operation needs, and all that it leaves there.
 fn ignores_width(opcode: S) -> bool {
     let moves_lanes =
@@ -68,7 +64,7 @@ pub fn operation(b: &mut Builder, op: Op, ty: Type, xs: &[Split]) -> Fallible<Ve
                 *operand = if x.ty.is_bool() { b.zext(*operand, Type::I32) } else { *operand };
                 *operand = if index < needs.signed { b.sign_extend(*operand, x.ty.bits()) } else { *operand };
             }
-            if ty.is_bool() && !compares(op) {
+            if ty.is_bool() && !op.compares_integers() {
                 let number = b.push(op, ty.of(Type::I32), &operands);
                 b.zext(number, ty)
             } else {

@@ -206,7 +206,7 @@ fn stands(b: &Builder, value: Value) -> bool {
             return false;
         }
     }
-    let on_booleans = || inst.ty.is_bool() && !integers::compares(inst.op) || b.ty(operands[0]).is_bool();
+    let on_booleans = || inst.ty.is_bool() && !inst.op.compares_integers() || b.ty(operands[0]).is_bool();
     is_legal(b.cx, inst.ty)
         && match inst.op {
             Op::Spirv(S::ConvertUToPtr | S::VectorExtractDynamic | S::VectorInsertDynamic) | Op::Call => false,

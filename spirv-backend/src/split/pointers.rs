@@ -28,7 +28,7 @@ pub fn check_storable(b: &Builder) -> Fallible {
 
 pub fn is_pointer_operation(op: Op, xs: &[Split]) -> bool {
     matches!(op, Op::Gep(_) | Op::SpaceCast | Op::Spirv(S::ConvertPtrToU | S::ConvertUToPtr))
-        || integers::compares(op) && xs[0].ty.is_pointer()
+        || op.compares_integers() && xs[0].ty.is_pointer()
 }
 
 pub fn operation(b: &mut Builder, op: Op, ty: Type, xs: &[Split]) -> Fallible<Vec<Value>> {

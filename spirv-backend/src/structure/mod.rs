@@ -4,6 +4,7 @@
 //! No block is copied. An edge that cannot nest sets the variable `next` and falls out, and its target, which comes
 //! after the innermost construct that holds all its edges, runs under a test of `next` if anything else is on its way.
 
+mod counters;
 mod loops;
 mod nest;
 mod repair;
@@ -30,6 +31,7 @@ pub fn structure(b: &mut Builder) -> Fallible {
     optimise::variables_to_values(b, lifetimes);
     optimise::fold(b, Branches::Keep)?;
     optimise::remove_dead_values(b.f);
+    counters::move_to_top(b.f);
     tidy::join_chains(b.f);
     Ok(())
 }
