@@ -58,19 +58,26 @@ fn straight_line(out: &mut dyn Write, lines: usize) -> io::Result<()> {
     Ok(())
 }
 
-/// Each block branches to the next, and to one nearby in either direction. That makes most loops irreducible.
+/// Each block branches to the next, and to one nearby in either direction. That makes most loops irreducible. The
+/// blocks are written in any order.
 fn tangle(out: &mut dyn Write, blocks: usize) -> io::Result<()> {
     let mut rng = Rng::with_seed(1);
     let others: Vec<_> = (0..blocks).map(|n| rng.usize(n.saturating_sub(6).max(1)..=blocks.min(n + 12))).collect();
-    writeln!(out, "  %out0 = add i32 %v0, 1\n  br label %b0\nb0:")?;
-    for (n, other) in others.iter().enumerate() {
-        let next = n + 1;
-        writeln!(out, "  %c{n} = icmp ult i32 %out{n}, {}", rng.u32(1..))?;
-        writeln!(out, "  br i1 %c{n}, label %b{next}, label %b{other}\nb{next}:")?;
-        let sources = (next.saturating_sub(12)..blocks.min(next + 7)).filter(|&from| others[from] == next);
-        let incoming: Vec<_> = sources.chain([n]).map(|from| format!("[ %out{from}, %b{from} ]")).collect();
-        writeln!(out, "  %v{next} = phi i32 {}", incoming.join(", "))?;
-        writeln!(out, "  %m{next} = mul i32 %v{next}, 1664525\n  %out{next} = add i32 %m{next}, {next}")?;
+    let mut order: Vec<_> = (1..blocks).collect();
+    rng.shuffle(&mut order);
+    writeln!(out, "  br label %b0")?;
+    for n in [0].into_iter().chain(order).chain([blocks]) {
+        writeln!(out, "b{n}:")?;
+        if n > 0 {
+            let sources = (n.saturating_sub(12)..blocks.min(n + 7)).filter(|&from| others[from] == n).chain([n - 1]);
+            let incoming: Vec<_> = sources.map(|from| format!("[ %out{from}, %b{from} ]")).collect();
+            writeln!(out, "  %v{n} = phi i32 {}", incoming.join(", "))?;
+        }
+        if let Some(other) = others.get(n) {
+            writeln!(out, "  %m{n} = mul i32 %v{n}, 1664525\n  %out{n} = add i32 %m{n}, {n}")?;
+            writeln!(out, "  %c{n} = icmp ult i32 %out{n}, {}", rng.u32(1..))?;
+            writeln!(out, "  br i1 %c{n}, label %b{}, label %b{other}", n + 1)?;
+        }
     }
     Ok(())
 }

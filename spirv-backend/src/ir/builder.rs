@@ -14,6 +14,8 @@ pub struct Builder<'a> {
     pub at: Position,
     /// Whether float arithmetic must not be fused.
     pub exact: bool,
+    /// Room for the block that is being rewritten, which so keeps its own allocation.
+    spare: Vec<Value>,
 }
 
 /// What a pass does with an instruction.
@@ -56,7 +58,11 @@ macro_rules! operations {
 
 impl<'a> Builder<'a> {
     pub fn new(cx: &'a mut Context, f: &'a mut Function) -> Self {
-        Self { cx, f, block: BlockId::ENTRY, at: 0, exact: true }
+        Self { cx, f, block: BlockId::ENTRY, at: 0, exact: true, spare: Vec::new() }
+    }
+
+    pub fn blaming(self, at: Position) -> Self {
+        Self { at, ..self }
     }
 
     /// Visits each reachable instruction, definitions before uses, with its operands resolved. What the visitor
@@ -71,11 +77,12 @@ impl<'a> Builder<'a> {
         block: BlockId,
         visit: &mut dyn FnMut(&mut Self, Value) -> Fallible<Rewrite>,
     ) -> Fallible {
-        let room = Vec::with_capacity(self.f[block].insts.len());
-        let insts = std::mem::replace(&mut self.f[block].insts, room);
+        let mut insts = std::mem::take(&mut self.spare);
+        insts.clear();
+        insts.append(&mut self.f[block].insts);
         let mut exit = std::mem::take(&mut self.f[block].exit);
         self.block = block;
-        for value in insts {
+        for &value in &insts {
             self.f.resolve_operands(value);
             (self.at, self.exact) = (self.f[value].at, self.f[value].exact);
             match visit(self, value) {
@@ -86,7 +93,7 @@ impl<'a> Builder<'a> {
             }
         }
         exit.map_values(|value| self.f.resolve(value));
-        self.f[self.block].exit = exit;
+        (self.f[self.block].exit, self.spare) = (exit, insts);
         Ok(())
     }
 

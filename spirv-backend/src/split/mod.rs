@@ -44,7 +44,7 @@ impl Splitter<'_> {
     fn function(&mut self, cx: &mut Context, unit: &mut Unit) -> Fallible {
         let order = Cfg::of(&unit.function).order;
         self.splits = vec![Vec::new(); unit.function.len()];
-        let b = &mut Builder { at: self.module[unit.symbol].at, ..Builder::new(cx, &mut unit.function) };
+        let b = &mut Builder::new(cx, &mut unit.function).blaming(self.module[unit.symbol].at);
         let body = std::mem::take(&mut b.f[BlockId::ENTRY].insts);
         unit.result = self.signature(b, unit.symbol).map_err(|fault| fault.at(b.at))?;
         let prologue = std::mem::replace(&mut b.f[BlockId::ENTRY].insts, body);
