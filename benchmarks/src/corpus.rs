@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 
-use crate::process::{Compiler, LLC_22, LLVM_23, OURS, read_module};
+use crate::process::{Compiler, LLC_22, LLVM_23, OURS, best_of, read_module};
 use crate::{Setup, row};
 
 #[derive(Default)]
@@ -31,7 +31,8 @@ fn compare(setup: &Setup, sides: [(&str, &Compiler); 2]) -> Result<(f64, [Totals
     for shader in setup.shaders(sides[0].0)? {
         let measured = sides.map(|(folder, compiler)| {
             let input = setup.corpus.join(folder).join(shader.file_name()?);
-            Some((compiler.best_of(3, &input, &output).ok()?, code_size(&output).ok()?))
+            let [cost] = best_of(3, [&|| compiler.compile(&input, &output)]).ok()?;
+            Some((cost, code_size(&output).ok()?))
         });
         if let [Some(first), Some(second)] = measured {
             files += 1.0;

@@ -6,7 +6,7 @@ use std::io::{self, BufWriter, Write};
 use anyhow::Result;
 use fastrand::Rng;
 
-use crate::process::{Compiler, Cost, LLC_22, OURS};
+use crate::process::{Cost, LLC_22, OURS, best_of};
 use crate::{Setup, row};
 
 const OPENING: &str = r#"target triple = "spirv1.6-unknown-vulkan1.3-compute"
@@ -24,22 +24,25 @@ entry:
 type Generator = fn(&mut dyn Write, usize) -> io::Result<()>;
 
 pub fn run(setup: &Setup) -> Result<()> {
-    let measure = |compiler: &Compiler, generate: Generator, size| {
-        let input = setup.scratch("large.ll");
+    let write = |generate: Generator, size| -> Result<_> {
+        let input = setup.scratch(&format!("{size}.ll"));
         let mut out = BufWriter::new(File::create(&input)?);
         out.write_all(OPENING.as_bytes())?;
         generate(&mut out, size)?;
         writeln!(out, "  store i32 %v{size}, ptr addrspace(11) %word\n  ret void\n}}")?;
         out.flush()?;
-        compiler.best_of(7, &input, &setup.scratch("large.spv"))
+        Ok(input)
     };
+    let output = setup.scratch("large.spv");
     let rows = |what: &str, ours: Cost, (name, peer): (&str, Cost)| {
         row(&format!("{what}, time"), "ms", ours.milliseconds, (name, peer.milliseconds));
         row(&format!("{what}, memory"), "MB", ours.megabytes, (name, peer.megabytes));
     };
-    let (ours, peer) = (measure(&OURS, straight_line, 50_000)?, measure(&LLC_22, straight_line, 50_000)?);
+    let line = write(straight_line, 50_000)?;
+    let [ours, peer] = best_of(15, [&|| OURS.compile(&line, &output), &|| LLC_22.compile(&line, &output)])?;
     rows("50,000 lines", ours, (LLC_22.name, peer));
-    let (small, large) = (measure(&OURS, tangle, 2_000)?, measure(&OURS, tangle, 20_000)?);
+    let (small, large) = (write(tangle, 2_000)?, write(tangle, 20_000)?);
+    let [small, large] = best_of(15, [&|| OURS.compile(&small, &output), &|| OURS.compile(&large, &output)])?;
     rows("20,000 blocks", large, ("2,000 blocks", small));
     Ok(())
 }

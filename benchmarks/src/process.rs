@@ -55,14 +55,15 @@ impl Compiler {
         let mut words = self.command.split_whitespace();
         cost(Command::new(words.next().unwrap_or_default()).args(words).arg(input).arg("-o").arg(output))
     }
+}
 
-    /// The fastest of several runs, which is the least disturbed.
-    pub fn best_of(&self, runs: u32, input: &Path, output: &Path) -> Result<Cost> {
-        (1..runs).try_fold(self.compile(input, output)?, |best, _| {
-            let next = self.compile(input, output)?;
-            Ok(if next.milliseconds < best.milliseconds { next } else { best })
-        })
+/// The fastest run of each, which is the least disturbed. They take turns, so that a slow spell hits them alike.
+pub fn best_of<const N: usize>(rounds: u32, runs: [&dyn Fn() -> Result<Cost>; N]) -> Result<[Cost; N]> {
+    let mut best = [Cost { milliseconds: f64::INFINITY, megabytes: 0.0 }; N];
+    for (index, run) in (0..rounds).flat_map(|_| runs.iter().enumerate()) {
+        best[index] = std::cmp::min_by(best[index], run()?, |a, b| a.milliseconds.total_cmp(&b.milliseconds));
     }
+    Ok(best)
 }
 
 pub fn read_module(path: &Path) -> Result<Vec<u32>> {

@@ -1,8 +1,8 @@
 //! Afterwards no instruction repeats one that dominates it. Pointers, images and loads are shared within a block only.
 
-use std::hash::{Hash, Hasher};
+use std::hash::BuildHasher;
 
-use rustc_hash::{FxHashMap, FxHasher};
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use spirv::Op as S;
 
 use crate::ir::{BlockId, Dominators, Effect, Function, Inst, Op, Value};
@@ -28,30 +28,31 @@ fn validity(inst: &Inst, block: BlockId, writes: u32) -> Option<Validity> {
 
 pub fn share_common_values(f: &mut Function) {
     let dominators = Dominators::of(f);
-    let mut latest: FxHashMap<u64, (Value, BlockId, Validity)> = FxHashMap::default();
+    // By hash, with its block and the writes before it there. A collision only forgets an instruction.
+    let count: usize = dominators.cfg.order.iter().map(|&block| f[block].insts.len()).sum();
+    let mut latest: FxHashMap<u32, (Value, BlockId, u32)> = FxHashMap::with_capacity_and_hasher(count, FxBuildHasher);
     for block in dominators.preorder() {
         let mut writes = 0;
         let mut insts = std::mem::take(&mut f[block].insts);
         insts.retain(|&value| {
             f.resolve_operands(value);
             let inst = f[value];
-            let Some(validity) = validity(&inst, block, writes) else {
+            let Some(own) = validity(&inst, block, writes) else {
                 writes += u32::from(inst.op.effect() == Effect::Writes);
                 return true;
             };
-            let mut hasher = FxHasher::default();
-            (inst.op, inst.ty, validity, f.operands(value)).hash(&mut hasher);
-            let slot = latest.entry(hasher.finish()).or_insert((value, block, validity));
+            let hash = FxBuildHasher.hash_one((inst.op, inst.ty, own, f.operands(value)));
+            let slot = latest.entry(hash as u32).or_insert((value, block, writes));
             let (earlier, same) = (slot.0, &f[slot.0]);
             let repeats = earlier != value
                 && (same.op, same.ty, same.exact, same.non_uniform) == (inst.op, inst.ty, inst.exact, inst.non_uniform)
-                && slot.2 == validity
+                && validity(same, slot.1, slot.2) == Some(own)
                 && f.operands(earlier) == f.operands(value)
                 && dominators.dominates(slot.1, block);
             if repeats {
                 f.replace(value, earlier);
             } else {
-                *slot = (value, block, validity);
+                *slot = (value, block, writes);
             }
             !repeats
         });

@@ -63,7 +63,13 @@ impl<'a> Body<'a> {
     fn slot(&mut self, name: Token<'a>) -> &mut Slot {
         match name.index() {
             Some(number) if (number as usize) < self.numbered.len() + MAX_INSTRUCTIONS / 16 => self.numbered(number),
-            _ => self.named.entry(name.name()).or_default(),
+            _ => {
+                // Each growth hashes all names again, so it had better be rare.
+                if self.named.len() == self.named.capacity() {
+                    self.named.reserve(3 * self.named.len() + 64);
+                }
+                self.named.entry(name.name()).or_default()
+            }
         }
     }
 

@@ -96,7 +96,7 @@ impl Splitter<'_> {
         {
             if let Some((root, ty)) = passed_root(b, parameter)? {
                 b.f.add_parameter(BlockId::ENTRY, ty, b.at);
-                self.splits[old.index()] = pointers::to_start_of(b, root);
+                self.splits.insert(old, pointers::to_start_of(b, root));
                 continue;
             }
             let ty = passed_type(b.cx, parameter)?;

@@ -14,6 +14,7 @@ mod native_i64;
 mod parts;
 mod pointers;
 
+use rustc_hash::FxHashMap;
 use spirv::Op as S;
 
 use crate::diagnostic::{Fallible, fault};
@@ -24,7 +25,7 @@ use parts::{Split, is_legal, parts_of};
 
 pub fn split(module: &Module, cx: &mut Context, units: &mut [Unit]) -> Fallible {
     cx.native_i64 = native_i64::is_needed(module, cx, units);
-    let mut splitter = Splitter { module, globals: Globals::new(module, cx)?, splits: Vec::new(), spent: 0 };
+    let mut splitter = Splitter { module, globals: Globals::new(module, cx)?, splits: FxHashMap::default(), spent: 0 };
     for unit in units {
         splitter.function(cx, unit)?;
     }
@@ -35,7 +36,7 @@ struct Splitter<'m> {
     module: &'m Module,
     globals: Globals,
     /// The parts of each value of the function at hand whose type is not legal.
-    splits: Vec<Vec<Value>>,
+    splits: FxHashMap<Value, Vec<Value>>,
     /// The instructions and parts made so far.
     spent: usize,
 }
@@ -43,7 +44,7 @@ struct Splitter<'m> {
 impl Splitter<'_> {
     fn function(&mut self, cx: &mut Context, unit: &mut Unit) -> Fallible {
         let order = Cfg::of(&unit.function).order;
-        self.splits = vec![Vec::new(); unit.function.len()];
+        self.splits.clear();
         let b = &mut Builder::new(cx, &mut unit.function).blaming(self.module[unit.symbol].at);
         let body = std::mem::take(&mut b.f[BlockId::ENTRY].insts);
         unit.result = self.signature(b, unit.symbol).map_err(|fault| fault.at(b.at))?;
@@ -68,7 +69,7 @@ impl Splitter<'_> {
                 continue;
             }
             let parts = parts_of(b.cx, ty).unwrap_or_default();
-            self.splits[parameter.index()] = parts.iter().map(|part| b.f.add_parameter(block, part.ty, at)).collect();
+            self.splits.insert(parameter, parts.iter().map(|part| b.f.add_parameter(block, part.ty, at)).collect());
             self.spend(b, 0).map_err(|fault| fault.at(at))?;
         }
         Ok(())
@@ -102,7 +103,7 @@ impl Splitter<'_> {
         match parts[..] {
             _ if b.ty(value).is_void() => {}
             [only] if is_legal(b.cx, b.ty(value)) => return Rewrite::Replace(only),
-            _ => self.splits[value.index()] = parts,
+            _ => drop(self.splits.insert(value, parts)),
         }
         Rewrite::Remove
     }
@@ -112,8 +113,10 @@ impl Splitter<'_> {
         let parts = match value.is_constant() {
             true => self.constant(b, value)?,
             false if is_legal(b.cx, ty) => vec![value],
-            false if self.splits[value.index()].is_empty() => parts_of(b.cx, ty).map(|_| Vec::new())?,
-            false => self.splits[value.index()].clone(),
+            false => match self.splits.get(&value).filter(|parts| !parts.is_empty()) {
+                Some(parts) => parts.clone(),
+                None => parts_of(b.cx, ty).map(|_| Vec::new())?,
+            },
         };
         Ok(Split { ty, parts })
     }
