@@ -1,14 +1,11 @@
 //! Function bodies: blocks, local names and phis.
 
-use std::borrow::Cow;
-
-use rustc_hash::FxHashMap;
-
 use super::Parser;
 use super::keywords::{self, Form};
 use super::lexer::{Class, Token};
+use super::names::Names;
 use crate::diagnostic::{Fallible, Position, closest, fault};
-use crate::ir::{BlockId, Constant, Function, Op, Type, Value};
+use crate::ir::{BlockId, Constant, Function, Lists, Op, Type, Value};
 use crate::limits::{MAX_ERRORS, MAX_INSTRUCTIONS};
 
 /// The state of the function being parsed.
@@ -20,7 +17,7 @@ pub struct Body<'a> {
     /// Where the current instruction starts.
     pub at: Position,
     numbered: Vec<Slot>,
-    named: FxHashMap<Cow<'a, str>, Slot>,
+    named: Names<'a, Slot>,
     next_number: u32,
     phis: Vec<Phi>,
     /// The names that were used before they were defined.
@@ -63,13 +60,7 @@ impl<'a> Body<'a> {
     fn slot(&mut self, name: Token<'a>) -> &mut Slot {
         match name.index() {
             Some(number) if (number as usize) < self.numbered.len() + MAX_INSTRUCTIONS / 16 => self.numbered(number),
-            _ => {
-                // Each growth hashes all names again, so it had better be rare.
-                if self.named.len() == self.named.capacity() {
-                    self.named.reserve(3 * self.named.len() + 64);
-                }
-                self.named.entry(name.name()).or_default()
-            }
+            _ => self.named.meaning(name.name()),
         }
     }
 
@@ -316,7 +307,7 @@ impl<'a> Parser<'a> {
                     .named
                     .iter()
                     .filter(|(_, slot)| matches!(slot, Slot::Value(_) | Slot::Block { defined: true, .. }));
-                let help = closest(name.text, defined.map(|(name, _)| &**name))
+                let help = closest(name.text, defined.map(|(name, _)| name))
                     .map(|similar| format!("did you mean `%{similar}`?"));
                 let fault = fault!("`%{}` is not defined in this function", name.text).at(self.position_of(name));
                 self.report(if let Some(help) = help { fault.help(help) } else { fault });
@@ -327,12 +318,13 @@ impl<'a> Parser<'a> {
 
     fn phis_to_arguments(&mut self) {
         let f = &mut self.body.f;
-        let mut edges_into = vec![Vec::new(); f.blocks.len()];
+        let mut edges = Vec::new();
         for (source, block) in f.blocks.iter().enumerate() {
             for (index, edge) in block.exit.edges.iter().enumerate() {
-                edges_into[edge.target.index()].push((BlockId(source as u32), index));
+                edges.push((edge.target.index(), (BlockId(source as u32), index)));
             }
         }
+        let edges_into = Lists::grouped(f.blocks.len(), &edges);
         for Phi { block, parameter, mut incoming } in std::mem::take(&mut self.body.phis) {
             let edges = &edges_into[block.index()];
             incoming.sort_by_key(|&(_, source)| source);

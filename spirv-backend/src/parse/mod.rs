@@ -12,6 +12,7 @@ mod instructions;
 mod keywords;
 mod lexer;
 mod metadata;
+mod names;
 mod numbers;
 mod terminators;
 mod top_level;
