@@ -103,7 +103,7 @@ impl Parser<'_> {
     pub(super) fn attribute_group(&mut self) -> Fallible {
         let number = self.token.index().filter(|_| self.token.class == Class::Hash);
         let number = number.ok_or_else(|| self.expected("a group such as `#0`"))?;
-        self.advance();
+        self.skip();
         self.expect(b'=')?;
         self.expect(b'{')?;
         let mut qualifiers = Qualifiers::default();

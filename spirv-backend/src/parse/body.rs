@@ -155,7 +155,7 @@ impl<'a> Parser<'a> {
                 *self.body.slot(name) = Slot::Unknown;
             }
             while self.token.class != Class::End && (self.token.start == first.start || !self.starts_statement()) {
-                self.advance();
+                self.skip();
             }
             false
         })
@@ -173,7 +173,7 @@ impl<'a> Parser<'a> {
             if self.token.class == Class::End {
                 return Err(self.expected("`}`"));
             }
-            self.advance();
+            self.skip();
             if self.starts_statement() {
                 return Ok(());
             }
@@ -284,7 +284,7 @@ impl<'a> Parser<'a> {
             incoming.push((value, self.block_name()?));
             self.expect(b']')?;
             if self.sees(b',') && self.lexer.peek() == b'[' {
-                self.advance();
+                self.skip();
             }
         }
         if !self.body.f[block].insts.is_empty() || block == BlockId::ENTRY {

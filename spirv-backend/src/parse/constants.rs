@@ -47,7 +47,7 @@ impl<'a> Parser<'a> {
             (_, b"false") if ty == Type::BOOL => Constant::Bits(0),
             _ => return self.nested(|parser| parser.composite_constant(ty)),
         };
-        self.advance();
+        self.skip();
         Ok(self.cx.constants.intern(ty, constant))
     }
 
@@ -56,24 +56,24 @@ impl<'a> Parser<'a> {
         let members = match (self.word(), self.token.lead) {
             ("c", _) => return self.string_constant(ty),
             ("dso_local_equivalent" | "no_cfi", _) => {
-                self.advance();
+                self.skip();
                 return self.constant(ty);
             }
             // Only a computed jump or an indirect call could use these, and each is refused.
             ("blockaddress" | "ptrauth", _) => {
-                self.advance();
+                self.skip();
                 self.skip_tree()?;
                 return Ok(self.cx.constants.intern(ty, Constant::Undef));
             }
             ("splat", _) if ty.is_vector() => {
-                self.advance();
+                self.skip();
                 self.expect(b'(')?;
                 let lane = self.typed_constant()?;
                 self.expect(b')')?;
                 vec![lane; ty.count() as usize]
             }
             ("", b'<') if self.lexer.peek() == b'{' && !ty.is_vector() => {
-                self.advance();
+                self.skip();
                 let members = self.constant_list(b'}')?;
                 self.expect(b'>')?;
                 members
@@ -94,13 +94,13 @@ impl<'a> Parser<'a> {
     }
 
     fn constant_list(&mut self, closing: u8) -> Fallible<Vec<Value>> {
-        self.advance();
+        self.skip();
         self.list(closing, Self::typed_constant)
     }
 
     fn string_constant(&mut self, ty: Type) -> Fallible<Value> {
         let at = self.here();
-        self.advance();
+        self.skip();
         let bytes = self.take(Class::String, "a string")?.bytes();
         if self.cx.types.get(ty) != Some(&Compound::Array { element: Type::I8, count: bytes.len() as u64 }) {
             return Err(fault!("this string is `[{} x i8]`, not `{}`", bytes.len(), self.show(ty)).at(at));
@@ -123,7 +123,7 @@ impl<'a> Parser<'a> {
         else {
             return Err(self.expected(&format!("a value of type `{}`", self.show(ty))));
         };
-        self.advance();
+        self.skip();
         self.flags()?;
         let (op, result, operands) = self.operation(form, true).map_err(|fault| fault.at(at))?;
         if result != ty {

@@ -77,7 +77,7 @@ impl Parser<'_> {
     fn keyword<T>(&mut self, meaning: fn(&str) -> Option<T>, all: &[&[u8]]) -> Fallible<T> {
         let choices = || String::from_utf8_lossy(&all.join(&b", "[..])).into_owned();
         let meaning = meaning(self.word()).ok_or_else(|| self.expected(&format!("one of {}", choices())))?;
-        self.advance();
+        self.skip();
         Ok(meaning)
     }
 

@@ -98,6 +98,7 @@ impl<'a> Lexer<'a> {
     }
 
     // The loops here index bytes, since iterators are several times slower in an unoptimised build script.
+    #[inline(always)]
     pub fn next(&mut self) -> Token<'a> {
         let starts_line = self.skip_trivia();
         let (bytes, start) = (self.text.as_bytes(), self.at);

@@ -53,11 +53,11 @@ impl Parser<'_> {
         Ok(match self.token.index() {
             Some(number) if reference => {
                 let id = self.numbered_node(number).id;
-                self.advance();
+                self.skip();
                 Metadata::Node(id)
             }
             _ if self.sees(b'!') && self.lexer.peek() == b'"' => {
-                self.advance();
+                self.skip();
                 Metadata::Text(self.string()?)
             }
             _ if reference || self.sees(b'!') => {
@@ -68,7 +68,7 @@ impl Parser<'_> {
             _ => {
                 let ty = self.value_type()?;
                 if self.token.class == Class::Local {
-                    self.advance();
+                    self.skip();
                     return Ok(Metadata::Nothing);
                 }
                 Metadata::Constant(self.constant(ty)?)
@@ -87,7 +87,7 @@ impl Parser<'_> {
 
     /// `!DILocation(line: 3, ...)`, of which a few fields are kept.
     fn debug_node(&mut self) -> Fallible<Node> {
-        self.advance();
+        self.skip();
         self.expect(b'(')?;
         let (mut node, mut is_static) = (Node::default(), false);
         while !self.eat(b')') {
@@ -97,7 +97,7 @@ impl Parser<'_> {
                 self.skip_tree()?;
                 continue;
             };
-            self.advance();
+            self.skip();
             let item = match self.token.class {
                 Class::String => Metadata::Text(self.string()?),
                 Class::Number => self.advance().text.parse().map_or(Metadata::Nothing, Metadata::Number),

@@ -88,8 +88,17 @@ impl<'a> Parser<'a> {
         self.position_of(self.token)
     }
 
+    #[inline(always)]
     fn advance(&mut self) -> Token<'a> {
-        std::mem::replace(&mut self.token, self.lexer.next())
+        let current = self.token;
+        self.skip();
+        current
+    }
+
+    /// The one copy of the lexer, which so writes its token in place.
+    #[inline(never)]
+    fn skip(&mut self) {
+        self.token = self.lexer.next();
     }
 
     #[inline(always)]
@@ -105,7 +114,7 @@ impl<'a> Parser<'a> {
     fn eat(&mut self, punctuation: u8) -> bool {
         let seen = self.sees(punctuation);
         if seen {
-            self.advance();
+            self.skip();
         }
         seen
     }
@@ -113,7 +122,7 @@ impl<'a> Parser<'a> {
     fn eat_word(&mut self, word: &str) -> bool {
         let seen = self.word() == word;
         if seen {
-            self.advance();
+            self.skip();
         }
         seen
     }
@@ -150,7 +159,7 @@ impl<'a> Parser<'a> {
     fn unsigned<T: std::str::FromStr>(&mut self) -> Fallible<T> {
         let number = self.token.text.parse().ok().filter(|_| self.token.class == Class::Number);
         let number = number.ok_or_else(|| self.expected("a number in range"))?;
-        self.advance();
+        self.skip();
         Ok(number)
     }
 
@@ -187,7 +196,7 @@ impl<'a> Parser<'a> {
                 (Class::Punctuation, b')' | b']' | b'}') => depth -= 1,
                 _ => {}
             }
-            self.advance();
+            self.skip();
             if depth <= 0 {
                 return Ok(());
             }

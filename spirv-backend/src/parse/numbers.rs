@@ -31,7 +31,7 @@ impl Parser<'_> {
         }
         let digits = self.token.text.strip_prefix("0x").and_then(|digits| u64::from_str_radix(digits, 16).ok());
         let payload = digits.ok_or_else(|| self.expected("a hexadecimal payload"))?;
-        self.advance();
+        self.skip();
         self.expect(b')')?;
         Ok(payload)
     }

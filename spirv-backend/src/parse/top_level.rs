@@ -44,7 +44,7 @@ impl<'a> Parser<'a> {
         while self.token.class != Class::End
             && !(self.token.start > failed_at && self.token.starts_line && starts_entity(self.token))
         {
-            self.advance();
+            self.skip();
         }
     }
 
@@ -138,7 +138,7 @@ impl<'a> Parser<'a> {
         if kind.is_empty() || keywords::starts_type(kind) {
             return Err(self.expected("`global` or `constant`"));
         }
-        self.advance();
+        self.skip();
         let mut definition = if matches!(kind, "alias" | "ifunc") {
             self.ty()?;
             self.expect(b',')?;

@@ -59,7 +59,7 @@ impl<'a> Parser<'a> {
             b"label" => Type::plain(Kind::Label),
             b"metadata" => Type::plain(Kind::Metadata),
             b"ptr" => {
-                self.advance();
+                self.skip();
                 return self.address_space().map(Type::pointer);
             }
             // A byte type holds what an integer of its width holds.
@@ -73,7 +73,7 @@ impl<'a> Parser<'a> {
                 None => return self.nested(Self::bracketed_type),
             },
         };
-        self.advance();
+        self.skip();
         Ok(ty)
     }
 
@@ -104,7 +104,7 @@ impl<'a> Parser<'a> {
 
     fn vector_type(&mut self) -> Fallible<Type> {
         let at = self.here();
-        self.advance();
+        self.skip();
         let scalable = self.eat_word("vscale") && self.eat_word("x");
         let (lanes, element) = self.repetition(b'>')?;
         let exotic = matches!(self.cx.types.get(element), Some(Compound::Exotic { .. }));
@@ -144,7 +144,7 @@ impl<'a> Parser<'a> {
         if let Some(Compound::Function { .. }) = self.cx.types.get(result) {
             return Err(fault!("a function cannot return a function").at(self.here()));
         }
-        self.advance();
+        self.skip();
         let listed = self.list(b')', |parser| if parser.eat_word("...") { Ok(None) } else { parser.ty().map(Some) })?;
         let (variadic, parameters) = (listed.contains(&None), listed.into_iter().flatten().collect());
         Ok(self.cx.types.intern(Compound::Function { result, parameters, variadic }))
