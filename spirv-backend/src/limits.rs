@@ -4,8 +4,10 @@
 pub const MAX_SOURCE_BYTES: usize = 64 << 20;
 /// How deeply types, constants and metadata may nest.
 pub(crate) const MAX_NESTING: u32 = 64;
-/// The instructions of a module, after inlining and again after values are split.
+/// The instructions of a module, after inlining.
 pub(crate) const MAX_INSTRUCTIONS: usize = 2_000_000;
+/// All the instructions that the passes make for one function, as they expand what SPIR-V lacks.
+pub(crate) const MAX_EXPANDED: usize = 2 * MAX_INSTRUCTIONS;
 /// The size of one variable, or of one element of a buffer.
 pub(crate) const MAX_OBJECT_BYTES: u64 = 1 << 28;
 /// The scalars in one value or initialiser, and the members of one type. A SPIR-V instruction holds 65,535 words.

@@ -39,7 +39,7 @@ impl<'m> Inliner<'m> {
     }
 
     /// Fills in the builder's function, which has its parameters. Returns the functions that it still calls.
-    pub fn build(&mut self, b: &mut Builder, function: SymbolId, constructors: &[SymbolId]) -> Vec<SymbolId> {
+    pub fn build(&mut self, b: &mut Builder, function: SymbolId, constructors: &[SymbolId]) -> Fallible<Vec<SymbolId>> {
         let token = b.undef(Type::TOKEN);
         for &constructor in constructors {
             self.schedule(b, constructor, Vec::new(), token, b.cx.platform.linkage);
@@ -47,9 +47,9 @@ impl<'m> Inliner<'m> {
         let arguments = b.f[BlockId::ENTRY].parameters.clone();
         self.jobs.push(Job { function, arguments, start: b.block, resume: None, token, handles_only: false });
         while let Some(job) = self.jobs.pop() {
-            self.copy(b, &job);
+            self.copy(b, &job)?;
         }
-        std::mem::take(&mut self.called)
+        Ok(std::mem::take(&mut self.called))
     }
 
     /// Ends the current block with a jump into a copy that is yet to be made, and carries on where that returns.
@@ -71,8 +71,8 @@ impl<'m> Inliner<'m> {
         }
     }
 
-    fn copy(&mut self, b: &mut Builder, job: &Job) {
-        let Some(source) = self.module[job.function].body() else { return };
+    fn copy(&mut self, b: &mut Builder, job: &Job) -> Fallible {
+        let Some(source) = self.module[job.function].body() else { return Ok(()) };
         let order = std::mem::take(&mut self.graph.orders[job.function.index()]);
         let (mut values, mut blocks) = (vec![job.token; source.len()], vec![job.start; source.blocks.len()]);
         for (parameter, &argument) in source[BlockId::ENTRY].parameters.iter().zip(&job.arguments) {
@@ -110,6 +110,7 @@ impl<'m> Inliner<'m> {
                     op => intrinsics::instruction(b, op, inst.ty, &operands),
                 };
                 values[value.index()] = copied.unwrap_or_else(|fault| b.fail(fault, inst.ty));
+                b.check_growth(0)?;
             }
             let mut exit = source[block].exit.clone();
             exit.map_values(|value| if value.is_constant() { value } else { values[value.index()] });
@@ -123,6 +124,7 @@ impl<'m> Inliner<'m> {
             b.f[b.block].exit = exit;
         }
         self.graph.orders[job.function.index()] = order;
+        Ok(())
     }
 
     fn read_hint(&self, b: &Builder, node: NodeId) -> Hint {

@@ -49,7 +49,7 @@ pub fn inline(module: &Module, own_symbols: usize, cx: &mut Context, options: &O
         let constructors = if cx.platform.linkage && matches!(role, Role::Entry(_)) { &[][..] } else { &constructors };
         if procedure.body.is_some() {
             let mut b = Builder::new(cx, &mut function).blaming(module[symbol].at);
-            for callee in inliner.build(&mut b, symbol, constructors) {
+            for callee in inliner.build(&mut b, symbol, constructors)? {
                 if !std::mem::replace(&mut known[callee.index()], true) {
                     queue.push_back((callee, if module[callee].is_defined() { Role::Internal } else { Role::Import }));
                 }

@@ -3,7 +3,8 @@
 use spirv::Op as S;
 
 use super::{BlockId, Cfg, Constant, Context, Edge, Exit, Function, Op, RootId, Type, Value, sign_extend};
-use crate::diagnostic::{Fallible, Fault, Position};
+use crate::diagnostic::{Fallible, Fault, Position, fault};
+use crate::limits::MAX_EXPANDED;
 
 pub struct Builder<'a> {
     pub cx: &'a mut Context,
@@ -56,6 +57,12 @@ macro_rules! operations {
     };
 }
 
+#[cold]
+fn too_large() -> Box<Fault> {
+    fault!("large values and copies expand this past the limit of {MAX_EXPANDED} instructions")
+        .help("keep large arrays and vectors in memory, and work on them in loops")
+}
+
 impl<'a> Builder<'a> {
     pub fn new(cx: &'a mut Context, f: &'a mut Function) -> Self {
         Self { cx, f, block: BlockId::ENTRY, at: 0, exact: true, spare: Vec::new() }
@@ -85,7 +92,7 @@ impl<'a> Builder<'a> {
         for &value in &insts {
             self.f.resolve_operands(value);
             (self.at, self.exact) = (self.f[value].at, self.f[value].exact);
-            match visit(self, value) {
+            match self.check_growth(0).and_then(|()| visit(self, value)) {
                 Ok(Rewrite::Keep) => self.f[self.block].insts.push(value),
                 Ok(Rewrite::Replace(new)) => self.f.replace(value, new),
                 Ok(Rewrite::Remove) => {}
@@ -95,6 +102,12 @@ impl<'a> Builder<'a> {
         exit.map_values(|value| self.f.resolve(value));
         (self.f[self.block].exit, self.spare) = (exit, insts);
         Ok(())
+    }
+
+    /// Whoever can turn one instruction into very many asks this as it goes. `elsewhere` counts what it keeps itself.
+    #[inline(always)]
+    pub fn check_growth(&self, elsewhere: usize) -> Fallible {
+        if self.f.len() + elsewhere <= MAX_EXPANDED { Ok(()) } else { Err(too_large().at(self.at)) }
     }
 
     /// Puts what `build` makes, which must be straight-line code, at the start of a block.

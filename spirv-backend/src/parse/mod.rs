@@ -137,7 +137,12 @@ impl<'a> Parser<'a> {
             }
             _ => format!("`{:.60}`", self.token.text.escape_debug().to_string()),
         };
-        fault!("expected {what}, found {found}").at(self.here())
+        let fault = fault!("expected {what}, found {found}").at(self.here());
+        match self.token.lead {
+            0x1b => fault.help("these are a terminal's colour codes: write the file again with colour turned off"),
+            0x80.. => fault.help("outside strings and comments IR is ASCII: retype this, if it was pasted from a page"),
+            _ => fault,
+        }
     }
 
     fn expect(&mut self, punctuation: u8) -> Fallible {

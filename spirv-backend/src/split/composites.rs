@@ -47,6 +47,7 @@ pub fn operation(b: &mut Builder, op: Op, ty: Type, xs: &[Split]) -> Fallible<Ve
             for index in 0..ty.count() {
                 let lanes: Vec<_> = xs.iter().map(|x| lane(b, x, index)).collect();
                 parts.extend(operation(b, op, ty.element(), &lanes)?);
+                b.check_growth(0)?;
             }
             join(b, ty, parts)
         }

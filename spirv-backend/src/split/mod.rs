@@ -17,9 +17,9 @@ mod pointers;
 use rustc_hash::FxHashMap;
 use spirv::Op as S;
 
-use crate::diagnostic::{Fallible, fault};
+use crate::diagnostic::Fallible;
 use crate::ir::{BlockId, Builder, Cfg, Constant, Context, Module, Op, Rewrite, Transfer, Type, Unit, Value};
-use crate::limits::MAX_INSTRUCTIONS;
+
 use globals::Globals;
 use parts::{Split, is_legal, parts_of};
 
@@ -70,7 +70,8 @@ impl Splitter<'_> {
             }
             let parts = parts_of(b.cx, ty).unwrap_or_default();
             self.splits.insert(parameter, parts.iter().map(|part| b.f.add_parameter(block, part.ty, at)).collect());
-            self.spend(b, 0).map_err(|fault| fault.at(at))?;
+            b.at = at;
+            self.spend(b, 0)?;
         }
         Ok(())
     }
@@ -78,11 +79,7 @@ impl Splitter<'_> {
     /// Parts cost less than instructions, but one chain of `insertvalue` can make very many.
     fn spend(&mut self, b: &Builder, parts: usize) -> Fallible {
         self.spent += parts / 16;
-        if self.spent + b.f.len() <= 2 * MAX_INSTRUCTIONS {
-            return Ok(());
-        }
-        let fault = fault!("splitting large values grows this past the limit of {MAX_INSTRUCTIONS} instructions");
-        Err(fault.help("keep large arrays in memory, and copy them with `llvm.memcpy`"))
+        b.check_growth(self.spent)
     }
 
     fn instruction(&mut self, b: &mut Builder, value: Value) -> Fallible<Rewrite> {
@@ -152,7 +149,7 @@ impl Splitter<'_> {
         for edge in &mut exit.edges {
             if !edge.arguments.iter().all(|&argument| is_plain(b, argument)) {
                 edge.arguments = edge.arguments.iter().flat_map(|&value| self.get_or_fail(b, value).parts).collect();
-                self.spend(b, 16 * edge.arguments.len()).map_err(|fault| fault.at(exit.at))?;
+                self.spend(b, 16 * edge.arguments.len())?;
             }
         }
         if let Some(operand) = exit.operand {

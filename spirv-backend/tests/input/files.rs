@@ -46,7 +46,9 @@ fn the_way_a_file_is_saved_does_not_change_the_module() {
 
 #[test]
 fn other_formats_are_named_with_a_remedy() {
-    let files: [(&[u8], [&str; 2]); 9] = [
+    let files: [(&[u8], [&str; 2]); 11] = [
+        (b"\x1b[32m; green\x1b[0m\n", ["colour codes", "turned off"]),
+        ("target\u{a0}triple = \"spirv64\"".as_bytes(), ["ASCII", "retype"]),
         (b"BC\xC0\xDE\x35\x14\0\0", ["bitcode", "llvm-dis"]),
         (b"\x03\x02\x23\x07\0\0\x01\0", ["SPIR-V module", ".spv"]),
         (b"OpCapability Shader\nOpMemoryModel Logical GLSL450\n", ["SPIR-V assembly", "spirv-as"]),

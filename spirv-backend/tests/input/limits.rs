@@ -71,6 +71,12 @@ fn sizes_have_limits() {
     assert_refused(compile(&copying("i8388607")), &["1 to 1024 bits"]);
 }
 
+#[test]
+fn one_instruction_cannot_expand_without_limit() {
+    let body = "%v = load T, ptr addrspace(3) @g\n%square = mul T %v, %v\nstore T %square, ptr addrspace(3) @g";
+    assert_refused(compile(&shader(&body.replace('T', "<4096 x i1024>"))), &["expand", "limit", "shader.ll:5:"]);
+}
+
 const LONG: usize = 5_000;
 
 #[test]

@@ -10,12 +10,12 @@ use super::TAG_BITS;
 use crate::diagnostic::{Fallible, fault};
 use crate::intrinsics::atomic_update;
 use crate::ir::{Access, Action, BlockId, Builder, Cfg, Edge, Exit, Op, Rewrite, RootId, Transfer, Type, Value, mask};
-use crate::limits::MAX_INSTRUCTIONS;
+use crate::limits::MAX_EXPANDED;
 use origins::Origins;
 
 const COORDINATE: Type = Type::I32.with_lanes(3);
 /// What one copy of an access costs with its block, counted in instructions.
-const COPY_WEIGHT: usize = 8;
+const COPY_WEIGHT: usize = 16;
 
 /// How many of an operation's first operands are bases.
 fn base_operands(op: Op) -> usize {
@@ -107,10 +107,9 @@ impl Resolver {
             let (op, operands) = (b.f[value].op, b.f.operands(value));
             let count = |at| self.candidates(b, op, at, operands[at]).map_or(1, |roots| roots.len().max(1));
             copies += (0..base_operands(op)).map(count).product::<usize>();
-            if copies * COPY_WEIGHT > MAX_INSTRUCTIONS {
-                let fault = fault!(
-                    "telling pointers' targets apart grows this past the limit of {MAX_INSTRUCTIONS} instructions"
-                );
+            if copies * COPY_WEIGHT > MAX_EXPANDED {
+                let fault =
+                    fault!("telling pointers' targets apart grows this past the limit of {MAX_EXPANDED} instructions");
                 return Err(fault
                     .help("keep the objects in one array, and store indices instead of pointers")
                     .at(b.f[value].at));
