@@ -5,7 +5,7 @@
 use spirv::{BuiltIn as B, Decoration as D, ExecutionMode, Op as S, Scope, StorageClass};
 
 use crate::diagnostic::{Fallible, fault};
-use crate::ir::{Builder, Cfg, Context, EntryPoint, Exit, Op, Rewrite, Role, RootId, Transfer, Type, Unit};
+use crate::ir::{Builder, Cfg, Context, EntryPoint, Exit, Function, Op, Rewrite, Role, RootId, Transfer, Type, Unit};
 use crate::reflection::{Scalar, Stage};
 
 /// The built-in inputs that only one stage has.
@@ -72,6 +72,9 @@ pub fn specialise(cx: &mut Context, unit: &mut Unit) -> Fallible {
 }
 
 pub fn check(cx: &mut Context, unit: &mut Unit) -> Fallible {
+    if !cx.platform.has_spirv(6) {
+        ask_for_demotion(&mut unit.function);
+    }
     let variables = unit.variables(cx);
     let (Role::Entry(entry), f) = (&mut unit.role, &unit.function) else { return Ok(()) };
     let order = Cfg::of(f).order;
@@ -162,4 +165,16 @@ fn connect(cx: &mut Context, entry: &mut EntryPoint, root: RootId) -> Fallible {
         root.decorate(D::Flat, &[]);
     }
     Ok(())
+}
+
+/// Before SPIR-V 1.6 the built-in does not tell of a demotion, and an instruction does.
+fn ask_for_demotion(f: &mut Function) {
+    let insts = f.insts_in(&Cfg::of(f).order);
+    if insts.iter().any(|&value| f[value].op == Op::Spirv(S::DemoteToHelperInvocation)) {
+        for value in insts {
+            if f[value].op == Op::BuiltIn(B::HelperInvocation) {
+                f[value].op = Op::Spirv(S::IsHelperInvocationEXT);
+            }
+        }
+    }
 }

@@ -104,9 +104,9 @@ impl Emitter<'_> {
         let (inst, operands) = (&f[value], f.operands(value));
         let fuses = matches!(opcode, S::FAdd | S::FSub | S::FMul | S::FDiv | S::FRem | S::Dot)
             || matches!(inst.op, Op::Glsl(GlslStd450Op::Fma));
-        if inst.exact && fuses && self.cx.platform.is_kernel() {
+        if !inst.liberties.fuses && fuses && self.cx.platform.is_kernel() {
             self.body.summary.has_exact_arithmetic = true;
-        } else if inst.exact && fuses || inst.non_uniform {
+        } else if !inst.liberties.fuses && fuses || inst.non_uniform {
             let id = self.value(value);
             self.decorate(id, if fuses { Decoration::NoContraction } else { Decoration::NonUniform }, &[]);
         }

@@ -94,7 +94,7 @@ impl<'m> Inliner<'m> {
                     operands.push(if operand.is_constant() { operand } else { values[operand.index()] });
                 }
                 let inst = &source[value];
-                (b.at, b.exact) = (inst.at, inst.exact);
+                (b.at, b.liberties) = (inst.at, inst.liberties);
                 let copied = match inst.op {
                     Op::Call => self.call(b, job, (value, blocks[block.index()]), inst.ty, &operands),
                     Op::Alloca { ty, align_log2 } => {
@@ -273,6 +273,6 @@ fn private_copy(b: &mut Builder, argument: Value, ty: Type, align: u64) -> Falli
     }
     let copy = local(b, ty, align, b.ty(argument), false)?;
     let length = b.int(b.cx.offset_type(), b.cx.types.size(ty));
-    b.push(Op::Copy { overlapping: false }, Type::VOID, &[copy, argument, length]);
+    b.push(Op::Copy { overlapping: false, volatile: false }, Type::VOID, &[copy, argument, length]);
     Ok(copy)
 }

@@ -43,7 +43,7 @@ pub const TABLE: &[Row] = &[
     ("log", "F:F", Maths(G::Log)),
     ("log2", "F:F", Maths(G::Log2)),
     ("log10", "F:F", With(common_logarithm)),
-    ("pow", "F:FF", With(|b, c| power(b, c[0], c[1], b.exact))),
+    ("pow", "F:FF", With(|b, c| power(b, c[0], c[1]))),
     ("powi", "F:Fn", With(integer_power)),
     ("ldexp", "F:FJ", With(|b, c| Ok(scale(b, c[0], c[1])))),
     ("frexp", "?:F", With(fraction_and_exponent)),
@@ -125,7 +125,7 @@ pub fn unary(b: &mut Builder, function: G, x: Value) -> Fallible<Value> {
 }
 
 fn multiply_add(b: &mut Builder, call: &Call) -> Fallible<Value> {
-    b.exact = false;
+    b.liberties.fuses = true;
     maths(b, G::Fma, call.ty, call.arguments)
 }
 
@@ -162,7 +162,7 @@ pub fn sign_bit(b: &mut Builder, x: Value) -> Value {
     b.slt(bits, 0)
 }
 
-fn copy_sign(b: &mut Builder, x: Value, sign: Value) -> Value {
+pub fn copy_sign(b: &mut Builder, x: Value, sign: Value) -> Value {
     let (magnitude, bits) = (magnitude_bits(b, x), bits_of(b, sign));
     let sign_mask = b.int(b.ty(bits), 1 << (b.ty(x).bits() - 1));
     let sign = b.and(bits, sign_mask);
@@ -189,8 +189,11 @@ pub fn saturating_to_integer(b: &mut Builder, x: Value, ty: Type, signed: bool) 
     let bound = 2f64.powi((ty.bits() - u32::from(signed)) as i32);
     let low = b.compare(S::FOrdLessThanEqual, x, if signed { -bound } else { 0.0 });
     let (high, nan) = (b.compare(S::FOrdGreaterThanEqual, x, bound), b.spirv(S::IsNan, ty.of(Type::BOOL), &[x]));
-    let (converted, zero) = (to_integer(b, x, ty, signed)?, b.zero(ty));
-    Ok([(low, least), (high, greatest), (nan, zero)]
+    // SPIR-V leaves the behaviour undefined, and not just the result, if the number does not fit.
+    let zero = b.zero(b.ty(x));
+    let fitting = [low, high, nan].into_iter().fold(x, |x, when| b.select(when, zero, x));
+    let converted = to_integer(b, fitting, ty, signed)?;
+    Ok([(low, least), (high, greatest)]
         .into_iter()
         .fold(converted, |result, (when, value)| b.select(when, value, result)))
 }
@@ -211,9 +214,9 @@ pub fn strict_extreme(b: &mut Builder, function: G, x: Value, y: Value) -> Falli
 }
 
 /// GLSL's `Pow` is undefined for a negative base, and for a zero one unless the exponent is positive.
-fn power(b: &mut Builder, x: Value, y: Value, careful: bool) -> Fallible<Value> {
+fn power(b: &mut Builder, x: Value, y: Value) -> Fallible<Value> {
     let ty = b.ty(x);
-    if !careful || b.cx.platform.is_kernel() {
+    if b.liberties.approximates || b.cx.platform.is_kernel() {
         return maths(b, G::Pow, ty, &[x, y]);
     }
     let base = unary(b, G::FAbs, x)?;
@@ -221,7 +224,9 @@ fn power(b: &mut Builder, x: Value, y: Value, careful: bool) -> Fallible<Value> 
     let (infinity, nan, one) = (b.float(ty, f64::INFINITY), b.float(ty, f64::NAN), b.float(ty, 1.0));
     let (pole, zero_base, unit_base) =
         (b.flt(y, 0.0), b.compare(S::FOrdEqual, base, 0.0), b.compare(S::FOrdEqual, base, 1.0));
-    let (at_zero, zero_exponent) = (b.select(pole, infinity, 0.0), b.compare(S::FOrdEqual, y, 0.0));
+    let (vanishes, zero, unless_positive) =
+        (b.compare(S::FOrdGreaterThan, y, 0.0), b.zero(ty), b.select(pole, infinity, y));
+    let (at_zero, zero_exponent) = (b.select(vanishes, zero, unless_positive), b.compare(S::FOrdEqual, y, 0.0));
     let (magnitude, trivial) = (b.select(zero_base, at_zero, ordinary), b.or(unit_base, zero_exponent));
     let magnitude = b.select(trivial, one, magnitude);
     let half = b.fmul(y, 0.5);
@@ -254,7 +259,7 @@ fn integer_power(b: &mut Builder, call: &Call) -> Fallible<Value> {
 /// GLSL's `Atan2` is undefined at the origin.
 fn arctangent(b: &mut Builder, call: &Call) -> Fallible<Value> {
     let angle = maths(b, G::Atan2, call.ty, call.arguments)?;
-    if !b.exact || b.cx.platform.is_kernel() {
+    if b.liberties.approximates || b.cx.platform.is_kernel() {
         return Ok(angle);
     }
     let [flat, narrow] = [call[0], call[1]].map(|x| b.compare(S::FOrdEqual, x, 0.0));
@@ -300,7 +305,7 @@ pub fn scale(b: &mut Builder, x: Value, exponent: Value) -> Value {
         let field = b.zext(field, Type::int(ty.bits()));
         let bits = b.shl(field, fraction_bits(ty.bits()));
         let factor = b.bitcast(bits, ty);
-        b.exact = true;
+        b.liberties.fuses = false;
         b.fmul(product, factor)
     })
 }

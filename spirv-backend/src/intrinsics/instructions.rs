@@ -10,8 +10,6 @@ pub fn instruction(b: &mut Builder, op: Op, ty: Type, operands: &[Value]) -> Fal
     let shader = !b.cx.platform.is_kernel();
     let wide = |value: Value| b.ty(value).bits() > 64;
     Ok(match (op, operands) {
-        (Op::Freeze, &[x]) if b.cx.constants.is_undef(x) => b.zero(ty),
-        (Op::Freeze, &[x]) => x,
         (Op::Fence(ordering, scope), _) => fence(b, ordering, scope),
         (Op::Spirv(opcode @ (S::UDiv | S::UMod | S::SDiv | S::SRem)), &[x, _]) if wide(x) => {
             b.each_lane(ty, operands, &mut |b, lanes| wide_division(b, opcode, lanes[0], lanes[1]))
@@ -21,6 +19,9 @@ pub fn instruction(b: &mut Builder, op: Op, ty: Type, operands: &[Value]) -> Fal
             let quotient = b.binary(S::SDiv, x, y);
             let product = b.mul(quotient, y);
             b.sub(x, product)
+        }
+        (Op::Spirv(S::FRem), _) if shader && !b.liberties.approximates && ty.is_float() => {
+            b.each_lane(ty, operands, &mut |b, lanes| exact_remainder(b, lanes[0], lanes[1]))
         }
         (Op::Spirv(opcode @ (S::Ordered | S::Unordered)), &[x, y]) => {
             let [x, y] = [x, y].map(|operand| b.spirv(S::IsNan, ty, &[operand]));
@@ -71,6 +72,34 @@ fn wide_division(b: &mut Builder, opcode: S, x: Value, y: Value) -> Value {
     let (magnitude, sign) = if matches!(opcode, S::UDiv | S::SDiv) { (last[1], b.xor(x, y)) } else { (last[2], x) };
     let negative = if signed { b.slt(sign, 0) } else { b.zero(Type::BOOL) };
     negate_if(b, negative, magnitude)
+}
+
+/// Long division, in which every step is exact. Vulkan's own remainder is only as precise as a quotient.
+fn exact_remainder(b: &mut Builder, x: Value, y: Value) -> Value {
+    b.liberties.fuses = false;
+    let ty = b.ty(x);
+    let [dividend, divisor] = [x, y].map(|operand| b.push(Op::Glsl(G::FAbs), ty, &[operand]));
+    // A subnormal divisor may be flushed to zero, and so would never grow.
+    let least_normal = b.int(ty, 1 << crate::float::fraction_bits(ty.bits()));
+    let (finite, large) = (b.flt(dividend, f64::INFINITY), b.compare(S::FOrdGreaterThanEqual, divisor, least_normal));
+    let ordinary = b.and(finite, large);
+    let [dividend, divisor] =
+        [(dividend, 0.0), (divisor, 1.0)].map(|(own, harmless)| b.select(ordinary, own, harmless));
+    let can_double = &mut |b: &mut Builder, state: &[Value]| {
+        let room = b.fsub(dividend, state[0]);
+        b.compare(S::FOrdLessThanEqual, state[0], room)
+    };
+    let scaled = b.repeat(&[divisor], can_double, &mut |b, state| vec![b.fadd(state[0], state[0])]);
+    let unfinished = &mut |b: &mut Builder, state: &[Value]| b.compare(S::FOrdGreaterThanEqual, state[0], divisor);
+    let last = b.repeat(&[dividend, scaled[0]], unfinished, &mut |b, state| {
+        let (short, reduced) = (b.flt(state[0], state[1]), b.fsub(state[0], state[1]));
+        vec![b.select(short, state[0], reduced), b.fmul(state[1], 0.5)]
+    });
+    let (exact, native) = (float::copy_sign(b, last[0], x), b.binary(S::FRem, x, y));
+    let nonzero = b.compare(S::FOrdNotEqual, y, 0.0);
+    let is_defined = b.and(finite, nonzero);
+    let otherwise = b.select(is_defined, native, f64::NAN);
+    b.select(ordinary, exact, otherwise)
 }
 
 /// Converts the top 64 bits, with any lower ones folded into the last so that they still decide the rounding.

@@ -63,12 +63,12 @@ pub const TABLE: &[Row] = &[
 ];
 
 fn copy(b: &mut Builder, call: &Call, overlapping: bool) -> Value {
-    b.push(Op::Copy { overlapping }, Type::VOID, &call.arguments[..3])
+    b.push(Op::Copy { overlapping, volatile: b.number(call[3]) != Some(0) }, Type::VOID, &call.arguments[..3])
 }
 
 fn fill(b: &mut Builder, call: &Call) -> Fallible<Value> {
     let byte = b.zext(call[1], Type::I8);
-    Ok(b.push(Op::Fill, Type::VOID, &[call[0], byte, call[2]]))
+    Ok(b.push(Op::Fill { volatile: b.number(call[3]) != Some(0) }, Type::VOID, &[call[0], byte, call[2]]))
 }
 
 fn interlocked(b: &mut Builder, call: &Call, operation: Atomic) -> Value {
@@ -98,11 +98,15 @@ fn masked(b: &mut Builder, call: &Call, stored: Option<Value>) -> Fallible<Value
     {
         return Err(fault!("the vectors of `{}` do not fit one another", call.name));
     }
+    // A vector's lanes lie closer than an array's elements.
+    let stride = if pointer.is_vector() { 0 } else { b.cx.types.element_bits(ty) };
+    if stride % 8 != 0 {
+        return Err(fault!("the lanes of `{}` must be whole bytes", call.name).help("widen them, or use a select"));
+    }
     let mut lanes = Vec::new();
     for lane in 0..ty.count() {
-        let (active, index, start) =
-            (b.extract(mask, lane), b.word(if pointer.is_vector() { 0 } else { lane }), b.extract(pointers, lane));
-        let address = b.push(Op::Gep(ty.element()), pointer.element(), &[start, index]);
+        let (active, index, start) = (b.extract(mask, lane), b.word(lane * stride / 8), b.extract(pointers, lane));
+        let address = b.push(Op::Gep(Type::I8), pointer.element(), &[start, index]);
         let (value, taken, after) = (b.extract(stored.unwrap_or(call[last]), lane), b.f.add_block(), b.f.add_block());
         b.end(Exit::branch(active, taken, Edge { target: after, arguments: vec![value] }));
         b.block = taken;

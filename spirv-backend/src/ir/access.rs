@@ -96,6 +96,16 @@ impl Atomic {
 }
 
 impl Ordering {
+    /// The weakest that is as strong as both.
+    pub fn with(self, other: Self) -> Self {
+        match (self, other) {
+            (Self::Relaxed, only) | (only, Self::Relaxed) => only,
+            (Self::Sequential, _) | (_, Self::Sequential) => Self::Sequential,
+            _ if self == other => self,
+            _ => Self::AcquireRelease,
+        }
+    }
+
     /// SPIR-V's bits for ordering accesses to `memory`. Vulkan has no sequential consistency, and loses nothing by
     /// it that its memory model could express.
     pub fn semantics(self, action: Option<Action>, memory: MemorySemantics, kernel: bool) -> MemorySemantics {

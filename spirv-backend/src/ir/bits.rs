@@ -101,7 +101,7 @@ impl Bits {
 /// The low or the high word of a scalar. Halves pass through pairs, which needs no 16-bit integers.
 fn word_of(b: &mut Builder, value: Value, half: u32) -> Value {
     let ty = b.ty(value);
-    if let Some(bits) = b.number(value) {
+    if let Some(bits) = b.number(value).or(b.cx.constants.is_undef(value).then_some(0)) {
         return b.word((bits >> (32 * half)) as u32);
     }
     match (ty.kind, ty.bits()) {

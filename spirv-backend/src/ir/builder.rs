@@ -2,7 +2,7 @@
 
 use spirv::Op as S;
 
-use super::{BlockId, Cfg, Constant, Context, Edge, Exit, Function, Op, RootId, Type, Value, sign_extend};
+use super::{BlockId, Cfg, Constant, Context, Edge, Exit, Function, Liberties, Op, RootId, Type, Value, sign_extend};
 use crate::diagnostic::{Fallible, Fault, Position, fault};
 use crate::limits::MAX_EXPANDED;
 
@@ -13,8 +13,7 @@ pub struct Builder<'a> {
     pub block: BlockId,
     /// The position that they are blamed on.
     pub at: Position,
-    /// Whether float arithmetic must not be fused.
-    pub exact: bool,
+    pub liberties: Liberties,
     /// Room for the block that is being rewritten, which so keeps its own allocation.
     spare: Vec<Value>,
 }
@@ -65,7 +64,7 @@ fn too_large() -> Box<Fault> {
 
 impl<'a> Builder<'a> {
     pub fn new(cx: &'a mut Context, f: &'a mut Function) -> Self {
-        Self { cx, f, block: BlockId::ENTRY, at: 0, exact: true, spare: Vec::new() }
+        Self { cx, f, block: BlockId::ENTRY, at: 0, liberties: Liberties::default(), spare: Vec::new() }
     }
 
     pub fn blaming(self, at: Position) -> Self {
@@ -91,7 +90,7 @@ impl<'a> Builder<'a> {
         self.block = block;
         for &value in &insts {
             self.f.resolve_operands(value);
-            (self.at, self.exact) = (self.f[value].at, self.f[value].exact);
+            (self.at, self.liberties) = (self.f[value].at, self.f[value].liberties);
             match self.check_growth(0).and_then(|()| visit(self, value)) {
                 Ok(Rewrite::Keep) => self.f[self.block].insts.push(value),
                 Ok(Rewrite::Replace(new)) => self.f.replace(value, new),
@@ -148,7 +147,7 @@ impl<'a> Builder<'a> {
 
     pub(super) fn push_unfolded(&mut self, op: Op, ty: Type, operands: &[Value]) -> Value {
         let value = self.f.create(op, ty, operands, self.at);
-        self.f[value].exact = self.exact;
+        self.f[value].liberties = self.liberties;
         self.f[self.block].insts.push(value);
         value
     }
@@ -268,6 +267,10 @@ impl<'a> Builder<'a> {
             }
             _ => self.convert(S::SConvert, x, element),
         }
+    }
+
+    pub fn freeze(&mut self, x: Value) -> Value {
+        self.push(Op::Freeze, self.ty(x), &[x])
     }
 
     pub fn bitcast(&mut self, x: Value, ty: Type) -> Value {

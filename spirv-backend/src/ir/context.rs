@@ -19,6 +19,8 @@ pub struct Context {
     pub deferred: Vec<Fault>,
     /// Whether 64-bit integers stay whole. Otherwise they are pairs of words, and the device need not have them.
     pub native_i64: bool,
+    /// Whether the function whose memory is being lowered also runs in helper invocations, whose atomics yield anything.
+    pub has_helpers: bool,
     /// Whether any `alloca` lies in a loop.
     pub has_repeated_locals: bool,
     /// A call that names a SPIR-V instruction directly, whose operands only the validator checks.
@@ -68,6 +70,7 @@ impl Default for Context {
             spec_constants: Vec::new(),
             deferred: Vec::new(),
             native_i64: true,
+            has_helpers: false,
             has_repeated_locals: false,
             unchecked_call: None,
         }

@@ -67,6 +67,8 @@ impl Builder<'_> {
             (Op::Spirv(opcode), &[x, y]) => self.fold_binary(opcode, ty, x, y),
             (Op::Offset, &[offset, index, stride]) => self.fold_offset(ty, offset, index, stride),
             (Op::Advance, &[pointer, bytes]) => self.fold_advance(ty, pointer, bytes),
+            (Op::Freeze, &[x]) => self.fold_freeze(ty, x),
+            (Op::Borrow | Op::Repay, &[base, offset]) => self.fold_borrow(op, base, offset),
             (Op::NonUniform, &[index]) => index.is_constant().then_some(index),
             (Op::Access(access), &[base, offset, ref values @ ..]) if access.bytes != 0 => {
                 self.fold_access(access, ty, base, offset, values)
@@ -83,6 +85,28 @@ impl Builder<'_> {
         let &[pointer, bytes] = self.defined_by(base, Op::Advance)? else { return None };
         let offset = self.offset_by(offset, self.signed_number(bytes)?);
         Some(self.push(Op::Access(access), ty, &[&[pointer, offset], values].concat()))
+    }
+
+    fn fold_freeze(&mut self, ty: Type, x: Value) -> Option<Value> {
+        match (self.cx.constants.get(x), self.f.op(x)) {
+            (Some(Constant::Undef), _) => Some(self.zero(ty)),
+            (Some(Constant::Aggregate(_)), _) | (_, Some(Op::Spirv(S::CompositeConstruct))) => {
+                ty.is_vector().then(|| self.each_lane(ty, &[x], &mut |b, lane| b.freeze(lane[0])))
+            }
+            (Some(_), _) | (_, Some(Op::Freeze)) => Some(x),
+            _ => None,
+        }
+    }
+
+    fn fold_borrow(&mut self, op: Op, base: Value, offset: Value) -> Option<Value> {
+        let inverse = if op == Op::Borrow { Op::Repay } else { Op::Borrow };
+        match (self.defined_by(base, inverse), self.number(base)) {
+            (Some(&[inner, earlier]), _) if earlier == offset => Some(inner),
+            _ if self.cx.constants.is_undef(offset) || self.signed_number(offset)? >= 0 => Some(base),
+            (_, number) => {
+                Some(self.int(Type::I32, number?.wrapping_add_signed(if op == Op::Borrow { -1 } else { 1 })))
+            }
+        }
     }
 
     /// Joins constant steps, so that no chain of them forms.

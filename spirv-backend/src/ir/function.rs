@@ -42,14 +42,22 @@ pub struct Inst {
     pub op: Op,
     pub ty: Type,
     pub at: Position,
-    /// Float arithmetic that must not be fused with its neighbours.
-    pub exact: bool,
+    pub liberties: Liberties,
     /// A descriptor, or a pointer into one, that may differ between invocations.
     pub non_uniform: bool,
     /// A load from memory that nothing writes.
     pub immutable: bool,
     operands: (u32, u32),
     replacement: Option<Value>,
+}
+
+/// What fast-math flags allow a float operation.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Liberties {
+    /// It may be fused with its neighbours.
+    pub fuses: bool,
+    /// It may be Vulkan's nearest function, which has a smaller domain or less precision than LLVM's.
+    pub approximates: bool,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -177,7 +185,7 @@ impl Function {
             op,
             ty,
             at,
-            exact: false,
+            liberties: Liberties::default(),
             non_uniform: false,
             immutable: false,
             operands,

@@ -29,7 +29,7 @@ pub use cfg::{Cfg, EdgeId};
 pub use constants::Constant;
 pub use context::{Context, EntryPoint, Role, Unit};
 pub use dominators::Dominators;
-pub use function::{Block, BlockId, Edge, Exit, Function, Hint, Inst, Merge, Transfer, Value};
+pub use function::{Block, BlockId, Edge, Exit, Function, Hint, Inst, Liberties, Merge, Transfer, Value};
 pub use image::ImageType;
 pub use layout::DataLayout;
 pub use lists::Lists;

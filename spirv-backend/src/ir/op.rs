@@ -34,7 +34,6 @@ pub enum Op {
         ty: Type,
         align_log2: u8,
     },
-    Freeze,
     Fence(Ordering, Scope),
 
     // These end when values are split.
@@ -44,17 +43,29 @@ pub enum Op {
     /// `[handle]`: the pointer to a buffer's contents.
     Contents,
 
+    // These end when locals are promoted.
+    /// Its operand, or zero should that turn out to be undefined.
+    Freeze,
+    /// `[target, source, length]`
+    Copy {
+        overlapping: bool,
+        volatile: bool,
+    },
+    /// `[target, byte, length]`
+    Fill {
+        volatile: bool,
+    },
+
     // These end when memory is lowered.
+    /// `[base, offset]`: the high word of a shader's address. A negative offset borrows from it, as among integers.
+    Borrow,
+    /// `[high word, offset]`: the base again.
+    Repay,
     /// `[offset, index, stride]`: address arithmetic, which unlike the program's own never wraps.
     Offset,
     /// `[pointer, bytes]`, in a kernel.
     Advance,
-    /// `[target, source, length]`
-    Copy {
-        overlapping: bool,
-    },
-    /// `[target, byte, length]`
-    Fill,
+
     /// Creates a handle of this type.
     Handle(HandleSource, Type),
     /// `[handle]`: gives this constant buffer's root the handle's binding.
@@ -153,7 +164,9 @@ impl Op {
             | Self::Access(_)
             | Self::Fail(_)
             | Self::Fence(..) => Effect::Writes,
-            Self::Copy { .. } | Self::Fill | Self::NameBuffer(_) | Self::Converge | Self::Write(_) => Effect::Writes,
+            Self::Copy { .. } | Self::Fill { .. } | Self::NameBuffer(_) | Self::Converge | Self::Write(_) => {
+                Effect::Writes
+            }
             _ => Effect::None,
         }
     }

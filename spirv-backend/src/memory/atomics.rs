@@ -1,10 +1,10 @@
 //! Atomic operations on an integer in memory. What SPIR-V has no plain instruction for is a compare-exchange loop.
 
-use spirv::{MemorySemantics as M, Op as S, Scope, StorageClass};
+use spirv::{BuiltIn, MemorySemantics as M, Op as S, Scope, StorageClass};
 
 use crate::diagnostic::Fallible;
 use crate::intrinsics::atomic_update;
-use crate::ir::{Access, Action, Atomic, Builder, Compound, Edge, Exit, Ordering, Type, Value, mask};
+use crate::ir::{Access, Action, Atomic, Builder, Compound, Edge, Exit, Op, Ordering, Type, Value, mask};
 
 const INSTRUCTIONS: [(Action, S); 13] = [
     (Action::Load, S::AtomicLoad),
@@ -92,7 +92,11 @@ impl Cell {
         let old = b.f.add_parameter(again, self.integer(b), b.at);
         let new = update(b, old)?;
         let seen = self.instruction(b, S::AtomicCompareExchange, access.with(Action::CompareExchange), &[old, new]);
-        let replaced = b.eq(seen, old);
+        let mut replaced = b.eq(seen, old);
+        if b.cx.has_helpers {
+            let is_helper = b.push(Op::BuiltIn(BuiltIn::HelperInvocation), Type::BOOL, &[]);
+            replaced = b.or(replaced, is_helper);
+        }
         b.end(Exit::branch(replaced, done, Edge { target: again, arguments: vec![seen] }));
         b.block = done;
         Ok(old)

@@ -22,13 +22,17 @@ use spirv::Op as S;
 use crate::Options;
 use crate::diagnostic::Fallible;
 use crate::ir::{Builder, Context, Module, Op, Rewrite, Unit};
+use crate::reflection::Stage;
 
 /// A base that is a run-time value has the number of its root in these low bits, and a descriptor's index above them.
 pub const TAG_BITS: u32 = 12;
 
 pub fn lower(module: &Module, cx: &mut Context, units: &mut [Unit], options: &Options) -> Fallible {
     let each = |cx: &mut Context, units: &mut [Unit], pass: fn(&mut Builder) -> Fallible| {
-        units.iter_mut().try_for_each(|unit| pass(&mut Builder::new(cx, &mut unit.function)))
+        units.iter_mut().try_for_each(|unit| {
+            cx.has_helpers = unit.entry_point().is_some_and(|entry| entry.stage == Stage::Fragment);
+            pass(&mut Builder::new(cx, &mut unit.function))
+        })
     };
     if cx.platform.is_kernel() {
         each(cx, units, kernel::lower)?;
@@ -44,7 +48,9 @@ pub fn lower(module: &Module, cx: &mut Context, units: &mut [Unit], options: &Op
 
 /// What is left of offsets and bases, because it is compared, merged or stored, becomes plain arithmetic.
 fn lower_addresses(b: &mut Builder) -> Fallible {
-    if !b.f.has_had(|inst| matches!(inst.op, Op::Offset | Op::Element | Op::Texel | Op::NonUniform)) {
+    if !b.f.has_had(|inst| {
+        matches!(inst.op, Op::Offset | Op::Element | Op::Texel | Op::NonUniform | Op::Borrow | Op::Repay)
+    }) {
         return Ok(());
     }
     crate::optimise::remove_dead_values(b.f);
@@ -57,6 +63,10 @@ fn lower_addresses(b: &mut Builder) -> Fallible {
             (Op::Element, &[root, index]) => {
                 let raised = b.shl(index, TAG_BITS);
                 b.binary(S::BitwiseOr, raised, root)
+            }
+            (op @ (Op::Borrow | Op::Repay), &[base, offset]) => {
+                let borrow = b.lshr(offset, 31);
+                b.binary(if op == Op::Borrow { S::ISub } else { S::IAdd }, base, borrow)
             }
             (Op::Texel | Op::NonUniform, operands) => operands[0],
             _ => return Ok(Rewrite::Keep),

@@ -114,7 +114,7 @@ impl Span {
         let contended = b.cx[self.place.root].representation.as_ref().is_some_and(|own| own.shared_words);
         let mut words = Vec::new();
         for (word, mask) in self.masks(b).into_iter().enumerate() {
-            words.push(if contended && mask.is_some() {
+            words.push(if contended && mask.is_some() && !b.cx.has_helpers {
                 self.relaxed(b, word, Action::Load, &[])?
             } else {
                 let pointer = self.pointer(b, word);

@@ -29,6 +29,13 @@ enum Origin {
     Pattern(Value),
 }
 
+#[derive(Clone, Copy)]
+struct Job {
+    target: Address,
+    origin: Origin,
+    volatile: bool,
+}
+
 /// Returns whether it expanded any.
 pub fn expand(b: &mut Builder, which: Which) -> Fallible<bool> {
     let is_due = |b: &Builder, value: Value| {
@@ -37,26 +44,28 @@ pub fn expand(b: &mut Builder, which: Which) -> Fallible<bool> {
         };
         match b.f[value].op {
             Op::Copy { .. } => is_known(0) && is_known(2),
-            Op::Fill => is_known(0),
+            Op::Fill { .. } => is_known(0),
             _ => false,
         }
     };
-    let has_had_any = b.f.has_had(|inst| matches!(inst.op, Op::Copy { .. } | Op::Fill));
+    let has_had_any = b.f.has_had(|inst| matches!(inst.op, Op::Copy { .. } | Op::Fill { .. }));
     if !has_had_any || !b.f.insts_in(&Cfg::of(b.f).order).into_iter().any(|value| is_due(b, value)) {
         return Ok(false);
     }
     b.rewrite(&mut |b, value| {
         let (target, origin, length) = match (b.f[value].op, b.f.operands(value)) {
             _ if !is_due(b, value) => return Ok(Rewrite::Keep),
-            (Op::Copy { overlapping }, &[base, offset, from_base, from_offset, length]) => {
+            (Op::Copy { overlapping, .. }, &[base, offset, from_base, from_offset, length]) => {
                 ([base, offset], Origin::Memory { from: [from_base, from_offset], overlapping }, length)
             }
             (_, &[base, offset, byte, length]) => ([base, offset], Origin::Pattern(b.mul(byte, 0x0101_0101)), length),
             _ => return Ok(Rewrite::Keep),
         };
+        let volatile = matches!(b.f[value].op, Op::Copy { volatile: true, .. } | Op::Fill { volatile: true });
+        let job = Job { target, origin, volatile };
         match b.number(length).filter(|&length| length <= MAX_UNROLLED_BYTES) {
-            Some(length) => unrolled(b, target, origin, length as u32),
-            None => looped(b, target, origin, length),
+            Some(length) => job.unrolled(b, length as u32),
+            None => job.looped(b, length),
         }
         Ok(Rewrite::Remove)
     })?;
@@ -109,65 +118,69 @@ fn pieces(b: &Builder, sides: &[Address], length: u32) -> Vec<(u32, u32, Type)> 
     pieces
 }
 
-fn access(action: Action, bytes: u32) -> Op {
-    Op::Access(Access::new(action, 1).part(0, bytes))
-}
+impl Job {
+    fn access(self, action: Action, bytes: u32) -> Op {
+        Op::Access(Access { volatile: self.volatile, ..Access::new(action, 1).part(0, bytes) })
+    }
 
-/// The value to store `step` further on, as `step` moves an offset.
-fn fetch(b: &mut Builder, origin: Origin, bytes: u32, ty: Type, step: &dyn Fn(&mut Builder, Value) -> Value) -> Value {
-    match origin {
-        Origin::Memory { from: [base, offset], .. } => {
-            let offset = step(b, offset);
-            b.push(access(Action::Load, bytes), ty, &[base, offset])
-        }
-        Origin::Pattern(word) => {
-            let mut bits = Bits::default();
-            bits.put(0, 32, word);
-            bits.put(32, 32, word);
-            let lane = bits.read(b, 0, 8 * bytes, ty.element());
-            b.splat(lane, ty)
+    /// The value to store `step` further on, as `step` moves an offset.
+    fn fetch(self, b: &mut Builder, bytes: u32, ty: Type, step: &dyn Fn(&mut Builder, Value) -> Value) -> Value {
+        match self.origin {
+            Origin::Memory { from: [base, offset], .. } => {
+                let offset = step(b, offset);
+                b.push(self.access(Action::Load, bytes), ty, &[base, offset])
+            }
+            Origin::Pattern(word) => {
+                let mut bits = Bits::default();
+                bits.put(0, 32, word);
+                bits.put(32, 32, word);
+                let lane = bits.read(b, 0, 8 * bytes, ty.element());
+                b.splat(lane, ty)
+            }
         }
     }
-}
 
-/// Loads everything first, which also serves an overlap.
-fn unrolled(b: &mut Builder, target: Address, origin: Origin, length: u32) {
-    let sides = if let Origin::Memory { from, .. } = origin { vec![target, from] } else { vec![target] };
-    let pieces = pieces(b, &sides, length);
-    let fetch =
-        |&(at, bytes, ty): &(u32, u32, Type)| fetch(b, origin, bytes, ty, &|b, offset| b.offset_by(offset, at.into()));
-    let values: Vec<_> = pieces.iter().map(fetch).collect();
-    for (&(at, bytes, _), value) in pieces.iter().zip(values) {
-        let offset = b.offset_by(target[1], at.into());
-        b.push(access(Action::Store, bytes), Type::VOID, &[target[0], offset, value]);
-    }
-}
-
-/// Moves whole words, and single bytes for what is left over. An overlap decides the direction.
-fn looped(b: &mut Builder, target: Address, origin: Origin, length: Value) {
-    let backwards = match origin {
-        Origin::Memory { from, overlapping: true } => lies_before(b, from, target),
-        _ => b.zero(Type::BOOL),
-    };
-    let (zero, words) = (b.zero(b.ty(length)), b.lshr(length, 2));
-    let tail_start = b.shl(words, 2);
-    let tail = if b.trailing_zeros(length) >= 2 { zero } else { b.and(length, 3) };
-    let (early_tail, late_tail) = (b.select(backwards, tail, zero), b.select(backwards, zero, tail));
-    for (bytes, first, count) in [(1, tail_start, early_tail), (4, zero, words), (1, tail_start, late_tail)] {
-        if b.number(count) == Some(0) {
-            continue;
+    /// Loads everything first, which also serves an overlap.
+    fn unrolled(self, b: &mut Builder, length: u32) {
+        let Self { target, origin, .. } = self;
+        let sides = if let Origin::Memory { from, .. } = origin { vec![target, from] } else { vec![target] };
+        let pieces = pieces(b, &sides, length);
+        let fetch =
+            |&(at, bytes, ty): &(u32, u32, Type)| self.fetch(b, bytes, ty, &|b, offset| b.offset_by(offset, at.into()));
+        let values: Vec<_> = pieces.iter().map(fetch).collect();
+        for (&(at, bytes, _), value) in pieces.iter().zip(values) {
+            let offset = b.offset_by(target[1], at.into());
+            b.push(self.access(Action::Store, bytes), Type::VOID, &[target[0], offset, value]);
         }
-        b.repeat(&[zero], &mut |b, state| b.ult(state[0], count), &mut |b, state| {
-            let next = b.add(state[0], 1);
-            let mirrored = b.sub(count, next);
-            let index = b.select(backwards, mirrored, state[0]);
-            let (index, stride) = (b.add(first, index), b.int(b.ty(length), bytes.into()));
-            let step = |b: &mut Builder, offset| b.push(Op::Offset, b.ty(offset), &[offset, index, stride]);
-            let value = fetch(b, origin, bytes, b.cx.register(8 * bytes).unwrap_or(Type::I32), &step);
-            let offset = step(b, target[1]);
-            b.push(access(Action::Store, bytes), Type::VOID, &[target[0], offset, value]);
-            vec![next]
-        });
+    }
+
+    /// Moves whole words, and single bytes for what is left over. An overlap decides the direction.
+    fn looped(self, b: &mut Builder, length: Value) {
+        let Self { target, origin, .. } = self;
+        let backwards = match origin {
+            Origin::Memory { from, overlapping: true } => lies_before(b, from, target),
+            _ => b.zero(Type::BOOL),
+        };
+        let (zero, words) = (b.zero(b.ty(length)), b.lshr(length, 2));
+        let tail_start = b.shl(words, 2);
+        let tail = if b.trailing_zeros(length) >= 2 { zero } else { b.and(length, 3) };
+        let (early_tail, late_tail) = (b.select(backwards, tail, zero), b.select(backwards, zero, tail));
+        for (bytes, first, count) in [(1, tail_start, early_tail), (4, zero, words), (1, tail_start, late_tail)] {
+            if b.number(count) == Some(0) {
+                continue;
+            }
+            b.repeat(&[zero], &mut |b, state| b.ult(state[0], count), &mut |b, state| {
+                let next = b.add(state[0], 1);
+                let mirrored = b.sub(count, next);
+                let index = b.select(backwards, mirrored, state[0]);
+                let (index, stride) = (b.add(first, index), b.int(b.ty(length), bytes.into()));
+                let step = |b: &mut Builder, offset| b.push(Op::Offset, b.ty(offset), &[offset, index, stride]);
+                let value = self.fetch(b, bytes, b.cx.register(8 * bytes).unwrap_or(Type::I32), &step);
+                let offset = step(b, target[1]);
+                b.push(self.access(Action::Store, bytes), Type::VOID, &[target[0], offset, value]);
+                vec![next]
+            });
+        }
     }
 }
 

@@ -14,7 +14,7 @@ pub use fold::{Branches, fold};
 pub use ssa::{Lifetimes, variables_to_values};
 
 use crate::diagnostic::Fallible;
-use crate::ir::Builder;
+use crate::ir::{Builder, Op, Rewrite};
 
 /// A local can be promoted once the locals that held its address are. Real code needs a few rounds.
 const MAX_ROUNDS: usize = 24;
@@ -40,5 +40,14 @@ pub fn promote_locals(b: &mut Builder, alone: bool) -> Fallible {
         simplify(b)?;
     }
     copies::expand(b, copies::Which::All)?;
+    thaw(b)?;
     promote::check_repeated_locals(b)
+}
+
+/// Nothing more will turn out to be undefined.
+fn thaw(b: &mut Builder) -> Fallible {
+    if !b.f.has_had(|inst| matches!(inst.op, Op::Freeze)) {
+        return Ok(());
+    }
+    b.rewrite(&mut |b, value| Ok(b.defined_by(value, Op::Freeze).map_or(Rewrite::Keep, |x| Rewrite::Replace(x[0]))))
 }

@@ -4,7 +4,7 @@ use super::Parser;
 use super::keywords;
 use super::lexer::Class;
 use crate::diagnostic::{Fallible, fault};
-use crate::ir::{Attributes, Type};
+use crate::ir::{Attributes, Liberties, Type};
 
 /// What the words around a type say.
 #[derive(Default)]
@@ -87,16 +87,16 @@ impl Parser<'_> {
         Ok(ty)
     }
 
-    /// Skips an instruction's flags. Returns whether its float arithmetic must stay unfused.
-    pub(super) fn flags(&mut self) -> Fallible<bool> {
-        let mut exact = true;
-        while let Some(fusing) = keywords::flag(self.word()) {
-            exact &= !fusing;
+    /// Reads an instruction's flags, of which only a few bear on the result.
+    pub(super) fn flags(&mut self) -> Fallible<Liberties> {
+        let mut all = Liberties::default();
+        while let Some(Liberties { fuses, approximates }) = keywords::flag(self.word()) {
+            all = Liberties { fuses: all.fuses || fuses, approximates: all.approximates || approximates };
             if self.advance().text == "inrange" && self.sees(b'(') {
                 self.skip_tree()?;
             }
         }
-        Ok(exact)
+        Ok(all)
     }
 
     /// `attributes #0 = { ... }`

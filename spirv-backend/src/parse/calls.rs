@@ -5,11 +5,11 @@ use super::attributes::Qualifiers;
 use super::keywords;
 use super::lexer::Class;
 use crate::diagnostic::{Fallible, fault};
-use crate::ir::{Compound, Constant, Kind, Metadata, Op, Type, Value};
+use crate::ir::{Compound, Constant, Kind, Liberties, Metadata, Op, Type, Value};
 use crate::verify;
 
 impl Parser<'_> {
-    pub(super) fn call(&mut self, exact: bool) -> Fallible<Value> {
+    pub(super) fn call(&mut self, liberties: Liberties) -> Fallible<Value> {
         let mut qualifiers = Qualifiers::default();
         self.qualifiers(&mut qualifiers, keywords::starts_type)?;
         let written = self.ty()?;
@@ -38,7 +38,7 @@ impl Parser<'_> {
         }
         operands.push(token);
         let call = self.emit(Op::Call, result, &operands);
-        self.body.f[call].exact = exact;
+        self.body.f[call].liberties = liberties;
         Ok(call)
     }
 

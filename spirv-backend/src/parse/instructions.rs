@@ -19,16 +19,16 @@ impl Parser<'_> {
     /// Parses from the opcode on, and returns the result if there is one.
     pub(super) fn instruction(&mut self, form: Form) -> Fallible<Option<Value>> {
         let opcode = self.advance().text;
-        let exact = self.flags()?;
+        let liberties = self.flags()?;
         let value = match form {
             Form::CallPrefix => {
                 return self
                     .expect_word("call")
                     .and_then(|()| self.flags())
-                    .and_then(|exact| self.call(exact))
+                    .and_then(|liberties| self.call(liberties))
                     .map(Some);
             }
-            Form::Call => self.call(exact)?,
+            Form::Call => self.call(liberties)?,
             Form::Invoke => self.invoke()?,
             Form::Phi => self.phi()?,
             Form::Alloca => self.alloca()?,
@@ -47,7 +47,7 @@ impl Parser<'_> {
                 (Op::Spirv(S::CopyObject), _, operands) => operands[0],
                 (op, ty, operands) => {
                     let value = self.emit(op, ty, &operands);
-                    self.body.f[value].exact = exact;
+                    self.body.f[value].liberties = liberties;
                     value
                 }
             },
@@ -223,13 +223,14 @@ impl Parser<'_> {
             operands.reverse();
         }
         let ty = loaded.unwrap_or_else(|| self.type_of(operands[1]));
-        let (scope, ordering) = if atomic {
+        let (scope, mut ordering) = if atomic {
             self.ordering().map(|(scope, ordering)| (scope, Some(ordering)))?
         } else {
             (Scope::Device, None)
         };
         if action == Action::CompareExchange {
-            self.ordering()?;
+            let (_, on_failure) = self.ordering()?;
+            ordering = ordering.map(|on_success| on_success.with(on_failure));
         }
         // Without an alignment, a value has at least that of its element.
         let element_bytes = if ty.is_number() { u64::from(ty.bits() / 8).clamp(1, 4) } else { 1 };

@@ -2,7 +2,7 @@
 
 use spirv::{Op as S, Scope};
 
-use crate::ir::{Atomic, Op, Ordering};
+use crate::ir::{Atomic, Liberties, Op, Ordering};
 
 /// The forms of instruction.
 #[derive(Clone, Copy, PartialEq)]
@@ -211,16 +211,16 @@ pub fn scope(name: &str) -> Scope {
     }
 }
 
-/// Whether a flag lets float operations be fused, or `None` if the word is not an instruction's flag.
-pub fn flag(word: &str) -> Option<bool> {
-    match word.as_bytes() {
-        b"fast" | b"contract" | b"reassoc" => Some(true),
-        b"nnan" | b"ninf" | b"nsz" | b"arcp" | b"afn" | b"nuw" | b"nsw" | b"nusw" | b"exact" | b"disjoint" => {
-            Some(false)
-        }
-        b"nneg" | b"samesign" | b"inbounds" | b"inrange" => Some(false),
-        _ => None,
-    }
+pub fn flag(word: &str) -> Option<Liberties> {
+    let (fuses, approximates) = match word.as_bytes() {
+        b"fast" => (true, true),
+        b"contract" | b"reassoc" => (true, false),
+        b"afn" => (false, true),
+        b"nnan" | b"ninf" | b"nsz" | b"arcp" | b"nuw" | b"nsw" | b"nusw" | b"exact" | b"disjoint" => (false, false),
+        b"nneg" | b"samesign" | b"inbounds" | b"inrange" => (false, false),
+        _ => return None,
+    };
+    Some(Liberties { fuses, approximates })
 }
 
 pub fn starts_type(word: &str) -> bool {

@@ -3,7 +3,7 @@
 use super::Parser;
 use super::keywords::Form;
 use crate::diagnostic::{Fallible, Fault, fault};
-use crate::ir::{BlockId, Edge, Exit, Op, Transfer, Type, Value};
+use crate::ir::{BlockId, Edge, Exit, Liberties, Op, Transfer, Type, Value};
 use crate::limits::MAX_ALTERNATIVES;
 use crate::verify;
 
@@ -70,7 +70,7 @@ impl Parser<'_> {
 
     /// Nothing on a device throws, so this is a call whose landing pad is never reached.
     pub(super) fn invoke(&mut self) -> Fallible<Value> {
-        let result = self.call(true)?;
+        let result = self.call(Liberties::default())?;
         let normal = self.expect_word("to").and_then(|()| self.label())?;
         let unwind = self.expect_word("unwind").and_then(|()| self.label())?;
         let always = self.cx.constants.bits(Type::BOOL, 1);

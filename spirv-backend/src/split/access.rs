@@ -10,6 +10,26 @@ pub struct Leaf {
     pub offset: u64,
     pub parts: Vec<Part>,
     pub pieces: Vec<Part>,
+    /// Whether it holds a shader's pointers, which lie in memory as their addresses.
+    is_pointer: bool,
+}
+
+impl Leaf {
+    pub fn to_pieces(&self, b: &mut Builder, parts: &[Value]) -> Vec<Value> {
+        let mut pieces = repack(b, parts, &self.parts, &self.pieces);
+        if self.is_pointer {
+            pointers::rebase(b, Op::Borrow, &mut pieces);
+        }
+        pieces
+    }
+
+    fn to_parts(&self, b: &mut Builder, pieces: &[Value]) -> Vec<Value> {
+        let mut parts = repack(b, pieces, &self.pieces, &self.parts);
+        if self.is_pointer {
+            pointers::rebase(b, Op::Repay, &mut parts);
+        }
+        parts
+    }
 }
 
 pub fn leaves(b: &Builder, ty: Type) -> Fallible<Vec<Leaf>> {
@@ -32,7 +52,7 @@ pub fn leaves(b: &Builder, ty: Type) -> Fallible<Vec<Leaf>> {
             pieces.push(Part { ty: b.cx.register(width).unwrap_or(Type::I32), start, width });
             start += width;
         }
-        leaves.push(Leaf { offset, parts, pieces });
+        leaves.push(Leaf { offset, parts, pieces, is_pointer: leaf.is_pointer() && !b.cx.platform.is_kernel() });
         Ok(())
     })?;
     Ok(leaves)
@@ -45,7 +65,7 @@ pub fn access(b: &mut Builder, access: Access, ty: Type, xs: &[Split]) -> Fallib
         if access.ordering.is_some() && (leaf.pieces.len() > 1 || leaf.pieces[0].ty.is_vector()) {
             return Err(fault!("SPIR-V has no atomic operations on `{}`", b.cx.types.show(ty)));
         }
-        let pieces_of = |x: &Split| repack(b, &x.parts[done..done + leaf.parts.len()], &leaf.parts, &leaf.pieces);
+        let pieces_of = |x: &Split| leaf.to_pieces(b, &x.parts[done..done + leaf.parts.len()]);
         let stored: Vec<_> = xs[1..].iter().map(pieces_of).collect();
         let mut results = Vec::with_capacity(leaf.pieces.len());
         for (index, piece) in leaf.pieces.iter().enumerate() {
@@ -56,7 +76,7 @@ pub fn access(b: &mut Builder, access: Access, ty: Type, xs: &[Split]) -> Fallib
             results.push(b.push(Op::Access(access.part(offset, piece.width / 8)), result, &operands));
         }
         if access.action != Action::Store {
-            loaded.extend(repack(b, &results, &leaf.pieces, &leaf.parts));
+            loaded.extend(leaf.to_parts(b, &results));
         }
         done += leaf.parts.len();
     }
@@ -67,7 +87,7 @@ pub fn access(b: &mut Builder, access: Access, ty: Type, xs: &[Split]) -> Fallib
 pub fn bulk(b: &mut Builder, op: Op, xs: &[Split]) -> Fallible<Vec<Value>> {
     let mut operands = pointers::address(b, &xs[0]).to_vec();
     match op {
-        Op::Fill => operands.extend(integers::resize(b, &xs[1], Type::I32, false)?),
+        Op::Fill { .. } => operands.extend(integers::resize(b, &xs[1], Type::I32, false)?),
         _ => operands.extend(pointers::address(b, &xs[1])),
     }
     operands.extend(integers::resize(b, &xs[2], b.cx.offset_type(), false)?);

@@ -78,13 +78,21 @@ fn check_copies(b: &Builder, copies: &[(&Parameter, RootId, [Value; 2])]) -> Fal
         let fault = fault!("the pointers that an imported function takes need known sizes, and must not overlap");
         return Err(fault.help("declare each as `byval`, or as `noalias` with `dereferenceable` or `sret`"));
     }
+    // `noalias` keeps apart the bytes that are accessed, but all that are passed get copied back.
+    let returning = copies.iter().filter(|(own, ..)| own.attributes.byval.is_none());
+    let mut roots: Vec<_> = returning.map(|&(_, _, [base, _])| b.cx.constants.root(base)).collect();
+    roots.sort_unstable();
+    if roots.windows(2).any(|pair| pair[0].is_none() || pair[0] == pair[1]) {
+        let fault = fault!("an imported function's pointers may lead into the same variable here");
+        return Err(fault.help("pass each a variable of its own, or declare those that are only read as `byval`"));
+    }
     Ok(())
 }
 
 fn copy(b: &mut Builder, root: RootId, outside: [Value; 2], inwards: bool) {
     let (inside, length) = ([b.base(root), b.word(0)], b.word(b.cx[root].size()));
     let (target, source) = if inwards { (inside, outside) } else { (outside, inside) };
-    b.push(Op::Copy { overlapping: false }, Type::VOID, &[&target, &source, &[length][..]].concat());
+    b.push(Op::Copy { overlapping: false, volatile: false }, Type::VOID, &[&target, &source, &[length][..]].concat());
 }
 
 impl Splitter<'_> {

@@ -38,6 +38,7 @@ pub fn operation(b: &mut Builder, op: Op, ty: Type, xs: &[Split]) -> Fallible<Ve
             let index = integers::resize(b, index, Type::I32, false)?[0];
             insert_dynamic(b, x, new, index)
         }
+        (Op::Freeze, [x]) => x.parts.iter().map(|&part| b.freeze(part)).collect(),
         (Op::Spirv(S::Bitcast), [x]) => bitcast(b, x, ty)?,
         (Op::Spirv(S::Select), [condition, x, y]) if !condition.ty.is_vector() || !scattered => {
             select(b, condition.parts[0], &x.parts, &y.parts)
@@ -90,8 +91,14 @@ pub fn select(b: &mut Builder, condition: Value, then: &[Value], otherwise: &[Va
     then.iter().zip(otherwise).map(|(&then, &otherwise)| b.select(condition, then, otherwise)).collect()
 }
 
+/// A lane past the last is only poison to LLVM, but undefined behaviour to SPIR-V.
+fn within(b: &mut Builder, index: Value, count: u32) -> Value {
+    if count.is_power_of_two() { b.and(index, count - 1) } else { b.pick(S::ULessThan, index, count - 1) }
+}
+
 fn extract_dynamic(b: &mut Builder, x: &Split, index: Value) -> Vec<Value> {
     if !is_scattered(b.cx, x.ty) {
+        let index = within(b, index, x.ty.count());
         return vec![b.spirv(S::VectorExtractDynamic, b.ty(x.parts[0]).element(), &[x.parts[0], index])];
     }
     (1..x.ty.count()).fold(lane(b, x, 0).parts, |found, at| {
@@ -102,6 +109,7 @@ fn extract_dynamic(b: &mut Builder, x: &Split, index: Value) -> Vec<Value> {
 
 fn insert_dynamic(b: &mut Builder, x: &Split, new: &Split, index: Value) -> Vec<Value> {
     if !is_scattered(b.cx, x.ty) {
+        let index = within(b, index, x.ty.count());
         return vec![b.spirv(S::VectorInsertDynamic, b.ty(x.parts[0]), &[x.parts[0], new.parts[0], index])];
     }
     let replace = |at| {
@@ -114,7 +122,9 @@ fn insert_dynamic(b: &mut Builder, x: &Split, new: &Split, index: Value) -> Vec<
 fn bitcast(b: &mut Builder, x: &Split, ty: Type) -> Fallible<Vec<Value>> {
     if x.ty.is_pointer() && ty.is_pointer() {
         return Ok(x.parts.clone());
-    } else if is_legal(b.cx, x.ty) && is_legal(b.cx, ty) && !x.ty.is_bool() && !ty.is_bool() {
+    }
+    // Repacking folds a constant, as an initialiser needs.
+    if is_legal(b.cx, x.ty) && is_legal(b.cx, ty) && !x.ty.is_bool() && !ty.is_bool() && !x.parts[0].is_constant() {
         return Ok(vec![b.bitcast(x.parts[0], ty)]);
     }
     let (from, to) = (parts_of(b.cx, x.ty)?, parts_of(b.cx, ty)?);

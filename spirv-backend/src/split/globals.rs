@@ -2,7 +2,7 @@
 
 use spirv::{BuiltIn, Decoration as D, Op as S, StorageClass};
 
-use super::parts::{Split, repack};
+use super::parts::Split;
 use super::{Splitter, access, pointers};
 use crate::diagnostic::{Fallible, fault};
 use crate::intrinsics::{builtin_by_name, builtin_type};
@@ -238,7 +238,7 @@ impl Splitter<'_> {
             _ => {
                 let (parts, leaves) = (self.constant(b, value)?, access::leaves(b, ty)?);
                 for leaf in &leaves {
-                    for (piece, value) in leaf.pieces.iter().zip(repack(b, &parts, &leaf.parts, &leaf.pieces)) {
+                    for (piece, value) in leaf.pieces.iter().zip(leaf.to_pieces(b, &parts)) {
                         for (lane, value) in (0..).zip(b.lanes(value)) {
                             let (offset, bytes) = (offset + (piece.start + lane * piece.width) / 8, piece.width / 8);
                             pieces.push(Piece { offset, bytes, value: as_constant(b, value)? });

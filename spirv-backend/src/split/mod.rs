@@ -135,7 +135,7 @@ impl Splitter<'_> {
                 self.name_constant_buffer(b, operands[0], xs.get(1));
                 access::access(b, access, ty, &xs)
             }
-            Op::Copy { .. } | Op::Fill => access::bulk(b, op, &xs),
+            Op::Copy { .. } | Op::Fill { .. } => access::bulk(b, op, &xs),
             Op::Contents | Op::Texel | Op::Handle(..) | Op::Image(..) | Op::Length(_) => {
                 pointers::on_handles(b, op, ty, &xs)
             }

@@ -88,15 +88,21 @@ fn space_cast(b: &mut Builder, pointer: Value, ty: Type) -> Fallible<Value> {
 
 const WORDS: [Part; 2] = [Part { ty: Type::I32, start: 0, width: 32 }, Part { ty: Type::I32, start: 32, width: 32 }];
 
-/// An offset before the start of its root borrows from the base, so that integer arithmetic can undo it.
+/// Turns the parts of a shader's pointers into the words of their addresses, or with [`Op::Repay`] back.
+pub fn rebase(b: &mut Builder, op: Op, parts: &mut [Value]) {
+    for [offset, base] in parts.as_chunks_mut().0 {
+        *base = b.push(op, Type::I32, &[*base, *offset]);
+    }
+}
+
 fn to_integer(b: &mut Builder, pointer: &Split) -> Fallible<Split> {
     check_storable(b)?;
     let [offset, base] = pointer.parts[..] else {
         let ty = b.cx.offset_type();
         return Ok(Split { ty, parts: vec![b.spirv(S::ConvertPtrToU, ty, &pointer.parts)] });
     };
-    let borrow = b.lshr(offset, 31);
-    let (words, parts) = ([offset, b.sub(base, borrow)], parts_of(b.cx, Type::I64)?);
+    let (mut words, parts) = ([offset, base], parts_of(b.cx, Type::I64)?);
+    rebase(b, Op::Borrow, &mut words);
     Ok(Split { ty: Type::I64, parts: repack(b, &words, &WORDS, &parts) })
 }
 
@@ -107,9 +113,9 @@ fn from_integer(b: &mut Builder, number: &Split, ty: Type) -> Fallible<Vec<Value
         return Ok(vec![b.spirv(S::ConvertUToPtr, ty, &address)]);
     }
     let parts = parts_of(b.cx, number.ty)?;
-    let words = repack(b, &number.parts, &parts, &WORDS);
-    let borrowed = b.lshr(words[0], 31);
-    Ok(vec![words[0], b.add(words[1], borrowed)])
+    let mut words = repack(b, &number.parts, &parts, &WORDS);
+    rebase(b, Op::Repay, &mut words);
+    Ok(words)
 }
 
 fn compare(b: &mut Builder, opcode: S, x: &Split, y: &Split) -> Fallible<Value> {

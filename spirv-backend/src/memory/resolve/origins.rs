@@ -31,8 +31,10 @@ pub struct Origins {
 
 /// Whether a value passes on the bases that flow into it.
 fn carries(b: &Builder, value: Value) -> bool {
-    matches!(b.f.op(value), Some(Op::Parameter | Op::Spirv(S::Select) | Op::Element | Op::Texel))
-        && b.ty(value) == Type::I32
+    matches!(
+        b.f.op(value),
+        Some(Op::Parameter | Op::Spirv(S::Select) | Op::Element | Op::Texel | Op::Borrow | Op::Repay)
+    ) && b.ty(value) == Type::I32
 }
 
 impl Origins {
@@ -46,6 +48,10 @@ impl Origins {
                         flows.extend([(operands[1], value), (operands[2], value)])
                     }
                     Op::Element | Op::Texel => flows.push((operands[0], value)),
+                    Op::Borrow | Op::Repay => {
+                        flows.push((operands[0], value));
+                        other_uses.push((operands[0], value));
+                    }
                     _ => other_uses.extend(operands[base_operands(op)..].iter().map(|&operand| (operand, value))),
                 }
             }
@@ -101,11 +107,11 @@ impl Origins {
     fn find_escapes(&mut self, b: &Builder, uses: &[(Value, Value)], order: &[BlockId]) -> Fallible {
         let (mut escaping, mut flowing) = (Vec::new(), self.flowing.clone());
         for &(operand, user) in uses.iter().filter(|&&(operand, _)| operand.is_constant() || carries(b, operand)) {
-            let compares = b.f[user].ty.is_bool();
+            let is_harmless = b.f[user].ty.is_bool() || carries(b, user);
             for origin in self.of(b, operand) {
                 match origin {
-                    Origin::Root(root) if !compares => escaping.push(root),
-                    Origin::Many if !compares => escaping.append(&mut flowing),
+                    Origin::Root(root) if !is_harmless => escaping.push(root),
+                    Origin::Many if !is_harmless => escaping.append(&mut flowing),
                     Origin::Texel => {
                         let fault = fault!("the pointer to a texel cannot be compared, cast or kept in memory");
                         return Err(fault.help("keep the image's handle and the coordinate instead").at(b.f[user].at));

@@ -107,3 +107,14 @@ fn under_a_given_triple_a_file_without_entry_points_is_a_library() {
     assert!(text(&compile(ir, &target("spirv-unknown-vulkan"))).contains(r#""same" Export"#));
     assert!(refusal(ir, &Options::default()).contains("there is no entry point"));
 }
+
+#[test]
+fn an_import_cannot_take_two_pointers_into_one_variable() {
+    let ir = importer(
+        "declare void @both(ptr noalias dereferenceable(8), ptr noalias dereferenceable(8))",
+        "%first = alloca [3 x i32]
+        %second = getelementptr i32, ptr %first, i32 1
+        call void @both(ptr %first, ptr %second)",
+    );
+    assert!(refusal(&ir, &Options::default()).contains("the same variable"));
+}

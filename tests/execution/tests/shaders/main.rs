@@ -8,6 +8,7 @@ mod libraries;
 mod modules;
 mod pointers;
 mod sampling;
+mod semantics;
 mod stages;
 mod waves;
 

@@ -78,3 +78,26 @@ fn the_string_functions_that_optimisers_introduce() {
     );
     assert_eq!(run.run().rows[0], [0, 1, 4]);
 }
+
+#[test]
+fn a_pointer_lies_in_memory_as_its_address() {
+    let run = compute(
+        "",
+        "%slot = alloca ptr
+        %array = alloca [2 x i32]
+        store [2 x i32] [i32 5, i32 6], ptr %array
+        %step = call i32 @in(i32 0)
+        %before = getelementptr i32, ptr %array, i32 %step
+        store ptr %before, ptr %slot
+        %address = load i64, ptr %slot
+        %moved = add i64 %address, 8
+        store i64 %moved, ptr %slot
+        %second = load ptr, ptr %slot
+        put i32 = load i32, ptr %second
+        %number = sext i32 %step to i64
+        %disguised = inttoptr i64 %number to ptr
+        store ptr %disguised, ptr %slot
+        put <2 x i32> = load <2 x i32>, ptr %slot",
+    );
+    assert_eq!(run.input(&[-1]).run().rows[0], [6, u32::MAX, u32::MAX]);
+}
