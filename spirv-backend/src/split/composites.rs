@@ -123,8 +123,9 @@ fn bitcast(b: &mut Builder, x: &Split, ty: Type) -> Fallible<Vec<Value>> {
     if x.ty.is_pointer() && ty.is_pointer() {
         return Ok(x.parts.clone());
     }
-    // Repacking folds a constant, as an initialiser needs.
-    if is_legal(b.cx, x.ty) && is_legal(b.cx, ty) && !x.ty.is_bool() && !ty.is_bool() && !x.parts[0].is_constant() {
+    // Repacking folds constant numbers, as an initialiser needs.
+    let folds = ty.is_number() && x.parts[0].is_constant();
+    if is_legal(b.cx, x.ty) && is_legal(b.cx, ty) && !x.ty.is_bool() && !ty.is_bool() && !folds {
         return Ok(vec![b.bitcast(x.parts[0], ty)]);
     }
     let (from, to) = (parts_of(b.cx, x.ty)?, parts_of(b.cx, ty)?);
