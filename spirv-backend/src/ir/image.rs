@@ -58,6 +58,12 @@ impl ImageType {
         }
     }
 
+    /// Whether the format, if there is one, holds the kind of number that the program sees.
+    pub fn suits_format(&self) -> bool {
+        self.format == ImageFormat::Unknown
+            || self.channel.is_int() == (self.format as u32 >= ImageFormat::Rgba32i as u32)
+    }
+
     pub fn is_storage(&self) -> bool {
         self.sampled == 2
     }

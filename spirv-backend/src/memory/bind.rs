@@ -151,6 +151,10 @@ fn class_of(cx: &Context, ty: Type) -> Fallible<StorageClass> {
     };
     match cx.types.buffer(ty) {
         Some((_, class, _)) => Ok(class),
+        None if cx.types.image(ty).is_some_and(|image| !image.suits_format()) => {
+            let fault = fault!("the channels of `{}` do not suit its format", cx.types.show(ty));
+            Err(fault.help("use integers with an integer format, and floats with any other"))
+        }
         None if cx.types.image(ty).is_some_and(is_supported)
             || matches!(cx.types.target(ty), Some(("Sampler", ..))) =>
         {

@@ -49,6 +49,14 @@ define void @main() #0 {
   store i32 1, ptr %a
   ret void
 }
+; --- Integer texels in the format R32f.
+%Texels = type target("spirv.Image", i32, 5, 2, 0, 0, 2, 3)
+define void @main() #0 {
+  %image = call %Texels @llvm.spv.resource.handlefrombinding(i32 0, i32 0, i32 1, i32 0, ptr null) ;~ suit its format
+  %texel = call ptr addrspace(11) @llvm.spv.resource.getpointer(%Texels %image, i32 0)
+  store i32 1, ptr addrspace(11) %texel
+  ret void
+}
 ; --- None of this is an error where it cannot run.
 declare void @elsewhere()
 define internal void @unused() {
