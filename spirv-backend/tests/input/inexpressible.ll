@@ -57,6 +57,11 @@ define void @main() #0 {
   store i32 1, ptr addrspace(11) %texel
   ret void
 }
+; --- A shader's private memory, in a kernel.
+target triple = "spirv64"
+define spir_kernel void @k(ptr addrspace(10) %private) { ;~ not supported for this target
+  ret void
+}
 ; --- None of this is an error where it cannot run.
 declare void @elsewhere()
 define internal void @unused() {
