@@ -39,9 +39,8 @@ impl Emitter<'_> {
         }
         let kernel = self.cx.platform.is_kernel();
         let is_known = |&&own: &&Capability| {
-            let is_core = || rspirv::dr::Operand::Capability(own).required_extensions().is_empty();
             !matches!(own, Capability::Kernel | Capability::Shader)
-                && (kernel && is_core() || UNIVERSAL.contains(&own) || row(own).is_some())
+                && (kernel || UNIVERSAL.contains(&own) || row(own).is_some())
         };
         match alternatives.iter().find(is_known) {
             Some(&capability) => self.require(capability),

@@ -54,6 +54,11 @@ impl Emitter<'_> {
                 let element = self.simple(ty.element(), signed);
                 self.declare(S::TypeVector, None, &[element, ty.count()])
             }
+            Kind::Pointer if self.cx.platform.is_kernel() && ty.address_space() > 6 => {
+                let fault = fault!("a kernel has no address space {}", ty.address_space());
+                self.fail(fault.help("use 0 (private), 1 (global), 2 (constant), 3 (local) or 4 (generic)"));
+                self.simple(Type::pointer(0), signed)
+            }
             Kind::Int if ty.is_bool() => self.declare(S::TypeBool, None, &[]),
             Kind::Int => self.declare(S::TypeInt, None, &[ty.bits(), signed.into()]),
             Kind::Float => self.declare(S::TypeFloat, None, &[ty.bits()]),

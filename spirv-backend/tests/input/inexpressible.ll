@@ -59,7 +59,13 @@ define void @main() #0 {
 }
 ; --- A shader's private memory, in a kernel.
 target triple = "spirv64"
-define spir_kernel void @k(ptr addrspace(10) %private) { ;~ not supported for this target
+define spir_kernel void @k(ptr addrspace(10) %private) { ;~ no address space 10
+  ret void
+}
+; --- A stage's input, likewise.
+target triple = "spirv64"
+define spir_kernel void @k(ptr addrspace(7) %input) { ;~ no address space 7
+  store i32 1, ptr addrspace(7) %input
   ret void
 }
 ; --- None of this is an error where it cannot run.
