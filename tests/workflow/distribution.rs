@@ -67,7 +67,9 @@ fn the_crates_work_from_a_git_url() {
         run(repository.command("git").args(line.split(' ')).envs(dates));
     }
     let url = format!("file://{}", repository.path("").display());
-    check(&consumer("from-git", |_| format!("git = {url:?}")), &["--locked", "--git", &url, "spirv-watch"]);
+    // In the shared target folder, `cargo install` would reuse what it built from an earlier commit.
+    let arguments = ["--locked", "--git", &url, "--target-dir=install-target", "spirv-watch"];
+    check(&consumer("from-git", |_| format!("git = {url:?}")), &arguments);
 }
 
 #[test]
