@@ -51,7 +51,8 @@ fn report(what: &str, mut times: Vec<Duration>) {
 }
 
 fn save_to_words(scratch: &Path, ir: &str, count: usize) -> Result<Vec<Duration>> {
-    let (shaders, output) = (scratch.join("shaders"), scratch.join("out"));
+    let shaders = scratch.join("shaders");
+    let output = scratch.join("out");
     let _ = fs::remove_dir_all(scratch);
     fs::create_dir_all(&shaders)?;
     (0..count).try_for_each(|index| fs::write(shaders.join(format!("s{index}.ll")), ir))?;
@@ -81,7 +82,7 @@ fn save_to_words(scratch: &Path, ir: &str, count: usize) -> Result<Vec<Duration>
 fn embed(shaders: &Path, output: &Path) -> Result<Embedded> {
     let mut engine = Engine::new(shaders, output);
     let mut embedded = Vec::new();
-    for built in engine.update(&|_, _| ControlFlow::Continue(())).built {
+    for built in engine.update(&|_| ControlFlow::Continue(())).built {
         let words = spirv_backend::validate::words_from_bytes(&fs::read(output.join(&built.module().path))?)?;
         let interface = fs::read_to_string(output.join(&built.interface().path))?;
         embedded.push((&*built.shader.name.leak(), &*words.leak(), &*interface.leak()));

@@ -3,15 +3,15 @@
 use std::io::IsTerminal;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 use std::{env, process};
 
 use spirv_backend::{Diagnostic, Error};
 
-use crate::engine::{self, Engine, Record, Report};
+use crate::engine::{self, Engine, Progress, Record, Report};
 use crate::generate::rust;
 use crate::settings::{Resolved, Settings, Value};
-use crate::{advise, cannot, cargo};
+use crate::{advise, cannot, cargo, locked};
 
 /// Compiles one folder of shaders, with options. A build script may use several.
 ///
@@ -190,8 +190,17 @@ impl Build {
         engine.settings = self.settings.clone();
         engine.threads = self.threads.unwrap_or(engine.threads);
         engine.rust = Some(style);
+        if self.out_dir.is_none() {
+            engine.reserve(out_dir);
+        }
 
-        let report = engine.update(&|_, _| ControlFlow::Continue(()));
+        let report = engine.update(&|progress| {
+            if let Progress::Slow(message) = progress {
+                // Cargo shows this under `-vv` while the script runs. It would repeat a warning at every build.
+                eprintln!("{message}");
+            }
+            ControlFlow::Continue(())
+        });
         let published = self.publish(&engine, &report, &real, &output, &rust_file);
         published.and(engine.commit())?;
         let compiled = report.built.iter().filter(|built| built.elapsed.is_some());
@@ -215,9 +224,7 @@ impl Build {
     fn publish(&self, engine: &Engine, report: &Report, real: &Path, output: &Path, file: &Path) -> Result<(), Error> {
         report.unused_settings.iter().chain(&report.warnings).for_each(|warning| cargo::warn(warning));
         if self.rerun_if_changed {
-            // Naming a file that does not exist would rerun the script at every build.
-            let mut outside = report.places.files.iter().filter(|file| !file.starts_with(real) && file.exists());
-            outside.try_for_each(|file| cargo::rerun_if_changed(file))?;
+            cargo::rerun_for_inputs(report, real, output)?;
         }
         let package = cargo::package_folder().unwrap_or_default();
         if report.is_listed {
@@ -251,10 +258,10 @@ impl Build {
 /// Fails if this process has written `file` for another folder.
 fn claim(file: &Path, folder: &Path) -> Result<(), Error> {
     static CLAIMS: Mutex<Vec<(PathBuf, PathBuf)>> = Mutex::new(Vec::new());
-    let mut claims = CLAIMS.lock().unwrap_or_else(PoisonError::into_inner);
+    let mut claims = locked(&CLAIMS);
     match claims.iter().find(|(claimed, _)| claimed == file) {
         Some((_, owner)) if owner != folder => {
-            let (owner, folder, file) = (owner.display(), folder.display(), file.display());
+            let [owner, folder, file] = [owner, folder, file].map(Path::display);
             return Err(advise(format!("`{owner}` and `{folder}` would both write `{file}`"), "use `Build::name`"));
         }
         Some(_) => {}

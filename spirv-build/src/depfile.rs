@@ -1,12 +1,20 @@
 //! Make's dependency files, as compilers write them and as Make and Ninja read them.
 
-use std::path::Path;
+use std::path::{Component, Path};
 
 use spirv_backend::{Diagnostic, Error};
 
+/// Make reads these as a recipe, an assignment, an order or a wildcard, and has no escape that Ninja reads too.
+const MAKE_SYNTAX: [char; 6] = [';', '=', '|', '*', '?', '['];
+
 /// A rule that makes `target` depend on `inputs`. Fails for a path that the format cannot hold.
 pub fn format(target: &Path, inputs: &[&Path]) -> Result<String, Error> {
-    let mut rule = escape(target)? + ":";
+    let mut rule = escape(target)?;
+    // These would make it a pattern rule, or a rule for a group.
+    if rule.contains('%') || rule.ends_with('&') {
+        return Err(refuse(target));
+    }
+    rule += ":";
     for input in inputs {
         rule += " ";
         rule += &escape(input)?;
@@ -14,15 +22,30 @@ pub fn format(target: &Path, inputs: &[&Path]) -> Result<String, Error> {
     Ok(rule + "\n")
 }
 
+fn refuse(path: &Path) -> Error {
+    let message = format!("a depfile cannot hold the path {path:?}");
+    Diagnostic::new(message).help("Make would read a part of it as syntax: rename it").into()
+}
+
+/// `~a` is a home folder, and `a(b)` a member of an archive.
+fn is_expressible(path: &str) -> bool {
+    !path.contains(|c: char| c.is_control() || MAKE_SYNTAX.contains(&c))
+        && !path.starts_with('~')
+        && !path.ends_with(['\\', ')', ':'])
+        && !path.contains("\\#")
+        && !path.contains("\\:")
+}
+
 fn escape(path: &Path) -> Result<String, Error> {
-    let text = path.to_str().filter(|text| !text.contains(char::is_control) && !text.ends_with('\\'));
-    let text = text.ok_or_else(|| Diagnostic::new(format!("a depfile cannot hold the path {path:?}")))?;
+    let text = path.to_str().filter(|text| is_expressible(text)).ok_or_else(|| refuse(path))?;
+    let has_drive = matches!(path.components().next(), Some(Component::Prefix(_)));
     let mut escaped = String::new();
     for c in text.chars() {
         match c {
             // Backslashes are doubled only before a space.
             ' ' => escaped += &"\\".repeat(trailing_backslashes(&escaped) + 1),
-            '#' => escaped.push('\\'),
+            ':' if has_drive => {}
+            '#' | ':' => escaped.push('\\'),
             '$' => escaped.push('$'),
             _ => {}
         }
@@ -49,7 +72,7 @@ pub(crate) fn parse(text: &str) -> Vec<String> {
 fn split(line: &str) -> Vec<String> {
     let mut words = Vec::new();
     let mut word = String::new();
-    for c in line.replace("$$", "$").replace("\\#", "#").chars().chain([' ']) {
+    for c in line.replace("$$", "$").replace("\\#", "#").replace("\\:", ":").chars().chain([' ']) {
         if c == ' ' || c == '\t' {
             let backslashes = trailing_backslashes(&word);
             word.truncate(word.len() - backslashes.div_ceil(2));
@@ -75,7 +98,7 @@ mod tests {
 
     #[test]
     fn odd_names_survive_a_round_trip() {
-        let names = ["a b.ll", "$(x).ll", "#1.ll", "back\\ slash.ll", "größe.ll"];
+        let names = ["a b.ll", "$(x).ll", "#1.ll", "back\\ slash.ll", "größe.ll", "a:b.ll"];
         let rule = format(Path::new("o ut.spv"), &names.map(Path::new)).unwrap();
         assert_eq!(parse(&rule), names);
         assert!(format(Path::new("a\nall: b"), &[]).is_err());

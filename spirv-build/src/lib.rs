@@ -22,10 +22,13 @@
 mod builder;
 mod cargo;
 mod config;
+#[doc(hidden)]
 pub mod depfile;
+#[doc(hidden)]
 pub mod engine;
 mod generate;
 mod interface;
+mod letters;
 mod names;
 mod pattern;
 mod record;
@@ -34,10 +37,13 @@ mod spirv_val;
 
 use std::fmt::Display;
 use std::path::Path;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub use builder::{Build, Summary};
+#[doc(hidden)]
 pub use generate::c::standalone_header;
 pub use spirv_backend::{Compiled, Diagnostic, Error, Location, Options, Target, reflection};
+#[doc(hidden)]
 pub use spirv_val::spirv_val;
 
 /// Compiles the shaders in `folder`, at any depth, and writes `<folder name>.rs` in `OUT_DIR`.
@@ -77,4 +83,9 @@ fn cannot(verb: &str, path: &Path, cause: impl Display) -> Error {
 /// An error that has no position, and what to do about it.
 fn advise(message: String, help: &str) -> Error {
     Diagnostic::new(message).help(help).into()
+}
+
+/// No critical section here leaves its data half changed, so a poisoned lock is as good as any.
+fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -1,9 +1,11 @@
 //! Turns any text into identifiers.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 use std::fmt::Write;
 
 use unicode_ident::{is_xid_continue, is_xid_start};
+
+use crate::letters::spell_out_odd;
 
 /// The strict and reserved keywords of every edition, sorted.
 #[rustfmt::skip]
@@ -23,7 +25,7 @@ fn words(text: &str) -> Vec<String> {
         if !is_part || previous.is_lowercase() && c.is_uppercase() {
             words.push(String::new());
         }
-        if let (true, Some(word)) = (is_part, words.last_mut()) {
+        if is_part && let Some(word) = words.last_mut() {
             word.extend(c.to_lowercase());
         }
         previous = c;
@@ -46,22 +48,24 @@ fn legal(name: String) -> String {
 /// The name of a module or field. What is snake case already stays as it is.
 pub(crate) fn snake_case(text: &str) -> String {
     let is_plain = text.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'_'));
-    legal(if is_plain { text.to_owned() } else { words(text).join("_") })
+    legal(if is_plain { text.to_owned() } else { spell_out_odd(&words(text).join("_")) })
 }
 
 /// The name of a constant.
 pub(crate) fn upper_case(text: &str) -> String {
-    legal(words(text).join("_").to_uppercase())
+    // A common letter may have a rare capital, and a rare one a common capital.
+    let capitals = spell_out_odd(&words(text).join("_")).to_uppercase();
+    legal(spell_out_odd(&capitals).to_ascii_uppercase())
 }
 
 /// The name of a type.
 pub(crate) fn camel_case(text: &str) -> String {
     let mut name = String::new();
-    for word in words(text) {
+    for word in spell_out_odd(&words(text).join("_")).split('_') {
         let mut chars = word.chars();
         name.extend(chars.next().into_iter().flat_map(char::to_uppercase).chain(chars));
     }
-    legal(name)
+    legal(spell_out_odd(&name))
 }
 
 /// A name that every C compiler takes, unless it is a keyword.
@@ -80,17 +84,21 @@ pub(crate) fn code_span(text: &str) -> String {
 
 /// The names taken in one namespace.
 #[derive(Default)]
-pub(crate) struct Scope(HashSet<String>);
+pub(crate) struct Scope {
+    /// With each name, the last number that was put after it.
+    taken: HashMap<String, usize>,
+}
 
 impl Scope {
     /// Takes `name`, with a number after it if need be.
     pub fn claim(&mut self, name: String) -> String {
         let mut candidate = name.clone();
-        let mut number = 1;
-        while !self.0.insert(candidate.clone()) {
-            number += 1;
+        while self.taken.contains_key(&candidate) {
+            let number = self.taken.entry(name.clone()).or_insert(1);
+            *number += 1;
             candidate = format!("{name}{number}");
         }
+        self.taken.insert(candidate.clone(), 1);
         candidate
     }
 }
@@ -112,6 +120,9 @@ mod tests {
             ("_", "__"),
             ("Größe", "größe"),
             ("x²", "x"),
+            ("µs", "ub5s"),
+            ("α max", "u3b1_max"),
+            ("Свет", "свет"),
             ("😀", "u1f600"),
         ] {
             assert_eq!(snake_case(text), expected);

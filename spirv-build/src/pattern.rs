@@ -4,10 +4,8 @@
 #[derive(Clone, Debug)]
 pub(crate) struct Pattern {
     pub text: String,
-    components: Vec<Vec<char>>,
+    glob: glob::Pattern,
 }
-
-const ANY_DEPTH: [char; 2] = ['*', '*'];
 
 impl Pattern {
     pub fn new(text: &str) -> Result<Self, String> {
@@ -27,42 +25,28 @@ impl Pattern {
         }
         let anchored = text.trim_end_matches('/').contains('/');
         let before = (!anchored).then_some("**");
-        // What matches a folder matches everything in it.
-        let components = before.into_iter().chain(names).chain(["**"]);
-        Ok(Self { text: text.to_owned(), components: components.map(|name| name.chars().collect()).collect() })
+        let glob = before.into_iter().chain(names).map(single_stars).collect::<Vec<_>>().join("/");
+        let glob = glob::Pattern::new(&glob).map_err(|error| error.msg)?;
+        Ok(Self { text: text.to_owned(), glob })
     }
 
+    /// What matches a folder matches everything in it.
     pub fn matches(&self, path: &str) -> bool {
-        let path: Vec<Vec<char>> = path.split('/').map(|name| name.chars().collect()).collect();
-        let name_matches = |pattern: &Vec<char>, name: &Vec<char>| {
-            wildcard(pattern, name, |&c| c == '*', |&expected, &c| expected == '?' || expected == c)
-        };
-        wildcard(&self.components, &path, |component| *component == ANY_DEPTH, name_matches)
+        let options = glob::MatchOptions { require_literal_separator: true, ..glob::MatchOptions::new() };
+        let mut ends = path.match_indices('/').map(|(at, _)| at).chain([path.len()]);
+        ends.any(|end| self.glob.matches_with(&path[..end], options))
     }
+}
+
+/// Within a name `**` means `*`, which the glob crate would refuse.
+fn single_stars(name: &str) -> String {
+    let mut chars: Vec<char> = name.chars().collect();
+    chars.dedup_by(|next, last| name != "**" && *next == '*' && *last == '*');
+    chars.into_iter().collect()
 }
 
 pub(crate) fn any_matches(patterns: &[Pattern], path: &str) -> bool {
     patterns.iter().any(|pattern| pattern.matches(path))
-}
-
-/// Matches a sequence against items of which some stand for any run. Only the latest of those ever has to grow.
-fn wildcard<T>(pattern: &[T], items: &[T], is_run: impl Fn(&T) -> bool, fits: impl Fn(&T, &T) -> bool) -> bool {
-    let (mut at, mut item) = (0, 0);
-    let mut retry = None;
-    while item < items.len() {
-        if at < pattern.len() && is_run(&pattern[at]) {
-            at += 1;
-            retry = Some((at, item));
-        } else if at < pattern.len() && fits(&pattern[at], &items[item]) {
-            (at, item) = (at + 1, item + 1);
-        } else if let Some((after_run, run_end)) = retry {
-            (at, item) = (after_run, run_end + 1);
-            retry = Some((at, item));
-        } else {
-            return false;
-        }
-    }
-    pattern[at..].iter().all(is_run)
 }
 
 #[cfg(test)]
@@ -85,6 +69,9 @@ mod tests {
             ("old", "older/a.ll", false),
             ("./a.ll", "a.ll", true),
             ("/a.ll", "x/a.ll", false),
+            ("a**.ll", "ab.ll", true),
+            ("lib/**", "lib/x/a.ll", true),
+            ("*a*a*a*a*a*a*a*a*b", &format!("{}/b", "a".repeat(200)), false),
             ("?.ll", "ü.ll", true),
             ("*a*a*a*a*a*a*a*a*b", &"a".repeat(200), false),
         ] {

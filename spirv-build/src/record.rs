@@ -9,6 +9,7 @@ use crate::settings::{Settings, quote};
 
 /// How a build script last compiled one folder.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Record {
     /// The shader folder, from the package's folder.
     pub folder: PathBuf,
@@ -39,8 +40,8 @@ impl Record {
         let release = table.take("release")?.get_ref().as_bool()?;
         let settings = reader.settings(&mut table);
         let mut text = |key| Some(table.take(key)?.get_ref().as_str()?.to_owned());
-        let (folder, compiler, interfaces) = (text("folder")?.into(), text("compiler")?, text("interfaces")?);
-        Some(Self { folder, release, compiler, interfaces, settings })
+        let folder = text("folder")?.into();
+        Some(Self { folder, release, compiler: text("compiler")?, interfaces: text("interfaces")?, settings })
     }
 }
 

@@ -8,6 +8,8 @@
 //! | `needs` | drop it |
 //! | `stable` | add or drop it, but not change it |
 
+use std::collections::HashMap;
+
 use crate::{Problem, ProblemKind};
 
 /// Differences beyond this many are counted, since one shifted member moves all that follow.
@@ -28,9 +30,13 @@ fn parse(text: &str) -> Vec<Fact<'_>> {
     facts.collect()
 }
 
-/// The values that `facts` give the subject. A heap's binding has several.
-fn values<'a>(facts: &[Fact<'a>], subject: &str) -> Vec<&'a str> {
-    facts.iter().filter(|fact| fact.subject == subject).map(|fact| fact.value).collect()
+/// The values that `facts` give each subject. A heap's binding has several.
+fn by_subject<'a>(facts: &[Fact<'a>]) -> HashMap<&'a str, Vec<&'a str>> {
+    let mut values: HashMap<_, Vec<_>> = HashMap::new();
+    for fact in facts {
+        values.entry(fact.subject).or_default().push(fact.value);
+    }
+    values
 }
 
 /// Fails, and says what changed, unless the `new` interface of the shader `name` fits where the `old` one did.
@@ -38,17 +44,20 @@ pub fn check(name: &str, old: &str, new: &str) -> Result<(), Problem> {
     if old == new {
         return Ok(());
     }
-    let (old, new) = (parse(old), parse(new));
+    let old = parse(old);
+    let new = parse(new);
+    let old_values = by_subject(&old);
+    let new_values = by_subject(&new);
     let mut changes = Vec::new();
     for Fact { rule, subject, value } in &new {
-        match values(&old, subject) {
-            before if before.contains(value) => {}
-            before if !before.is_empty() => changes.push(format!("{subject}: was {}, is {value}", before.join(" or "))),
-            _ if *rule == "stable" => {}
-            _ => changes.push(format!("{subject}: new ({value})")),
+        match old_values.get(subject) {
+            Some(before) if before.contains(value) => {}
+            Some(before) => changes.push(format!("{subject}: was {}, is {value}", before.join(" or "))),
+            None if *rule == "stable" => {}
+            None => changes.push(format!("{subject}: new ({value})")),
         }
     }
-    let dropped = old.iter().filter(|fact| fact.rule == "exact" && values(&new, fact.subject).is_empty());
+    let dropped = old.iter().filter(|fact| fact.rule == "exact" && !new_values.contains_key(fact.subject));
     changes.extend(dropped.map(|fact| format!("{}: gone (was {})", fact.subject, fact.value)));
     if changes.is_empty() {
         return Ok(());
@@ -68,7 +77,8 @@ mod tests {
     #[test]
     fn each_rule_allows_what_it_says() {
         for (rule, may_add, may_drop) in [("exact", false, false), ("needs", false, true), ("stable", true, true)] {
-            let (fact, changed) = (format!("{rule}\tsize\t1\n"), format!("{rule}\tsize\t2\n"));
+            let fact = format!("{rule}\tsize\t1\n");
+            let changed = format!("{rule}\tsize\t2\n");
             assert_eq!(check("a", "", &fact).is_ok(), may_add, "{rule}");
             assert_eq!(check("a", &fact, "").is_ok(), may_drop, "{rule}");
             assert!(check("a", &fact, &changed).unwrap_err().message.ends_with("size: was 1, is 2"));

@@ -18,7 +18,10 @@
 //! A module is handed over only if it is whole, comes from a watcher that has run since the app started, and fits the
 //! interface that the app was compiled against.
 
+// These two are public only for `spirv-watch`, and may change in any release.
+#[doc(hidden)]
 pub mod interface;
+#[doc(hidden)]
 pub mod manifest;
 
 use std::borrow::Cow;

@@ -82,12 +82,15 @@ impl Manifest {
         let (records, ["end"]) = fields.as_chunks() else { return None };
         let mut manifest = Self::default();
         for &[tag, first, second] in records {
-            let (first, second) = (first.to_owned(), second.to_owned());
             if tag == "error" {
-                manifest.problems.push(Problem { kind: ProblemKind::Compile, subject: first, message: second });
+                manifest.problems.push(Problem {
+                    kind: ProblemKind::Compile,
+                    subject: first.into(),
+                    message: second.into(),
+                });
             } else {
                 let checksum = u64::from_str_radix(tag, 16).ok()?;
-                manifest.entries.push(Entry { name: first, interface: second, checksum });
+                manifest.entries.push(Entry { name: first.into(), interface: second.into(), checksum });
             }
         }
         Some(manifest)
@@ -96,6 +99,7 @@ impl Manifest {
 
 impl Problem {
     /// A compiler's error about the file `subject`.
+    #[doc(hidden)]
     pub fn compile(subject: String, message: String) -> Self {
         Self { kind: ProblemKind::Compile, subject, message }
     }

@@ -22,7 +22,8 @@ fn publish(publisher: &Publisher, entries: &[Entry]) {
 
 fn start() -> (TempDir, Publisher, Reloader) {
     let folder = TempDir::new().unwrap();
-    let (publisher, reloader) = (Publisher::new(folder.path()).unwrap(), Reloader::with_dir(EMBEDDED, folder.path()));
+    let publisher = Publisher::new(folder.path()).unwrap();
+    let reloader = Reloader::with_dir(EMBEDDED, folder.path());
     (folder, publisher, reloader)
 }
 

@@ -1,6 +1,7 @@
 //! What is recompiled, and what happens to a cache that is damaged or shared.
 
 use std::fs::{self, File};
+use std::os::unix::fs::MetadataExt;
 use std::time::{Duration, SystemTime};
 use std::{slice, thread};
 
@@ -102,7 +103,9 @@ fn damage_to_any_file_is_repaired() {
                 compile();
             }
             let mut bytes = fs::read(sandbox.path(&path)).unwrap();
-            let at = random.usize(..=bytes.len());
+            // Outside the cache, a file that no longer begins as ours do is taken for the user's.
+            let signature = if path.contains(".spirv-cache") || round % 3 == 0 { 0 } else { 32 };
+            let at = random.usize(signature..=bytes.len());
             match round % 3 {
                 0 => bytes.truncate(at),
                 1 => bytes.iter_mut().skip(at).take(1).for_each(|byte| *byte ^= 1 << random.u8(..8)),
@@ -172,4 +175,28 @@ fn a_full_disk_leaves_no_partial_module() {
 
     run(&mut watcher::command(&sandbox, &arguments));
     assert_eq!(modules(), [ir::module(&large)]);
+}
+
+#[test]
+fn files_of_one_size_and_time_do_not_pass_for_each_other() {
+    let sandbox = Sandbox::new("twins");
+    let times =
+        |path| fs::metadata(sandbox.path(path)).map(|it| (it.created().ok(), it.ctime(), it.ctime_nsec())).unwrap();
+    let texts = [ir::storing(1), ir::storing(2)];
+    // Where the clock is too fine for twins, the last pair has to do.
+    for _ in 0..200 {
+        let _ = fs::remove_dir_all(sandbox.path("twins"));
+        sandbox.write("twins/one", &texts[0]);
+        sandbox.write("twins/two", &texts[1]);
+        if times("twins/one") == times("twins/two") {
+            break;
+        }
+    }
+    settle();
+    fs::create_dir(sandbox.path("shaders")).unwrap();
+    for (twin, text) in ["../twins/one", "../twins/two"].into_iter().zip(&texts) {
+        sandbox.link("shaders/a.ll", twin);
+        sandbox.compile();
+        assert_eq!(outputs(&sandbox.path("out"))["shaders.spirv/a.spv"], ir::module(text));
+    }
 }

@@ -13,7 +13,8 @@ const COMPILE_DIR: &str = r#"spirv_build::compile_dir("shaders")"#;
 /// Checks that a build gives what one from nothing does, and that the next build does nothing.
 #[track_caller]
 fn assert_like_a_clean_build(project: &Project) -> String {
-    let (printed, out_dir) = (project.run(), project.out_dir());
+    let printed = project.run();
+    let out_dir = project.out_dir();
     assert!(!log(&mut project.cargo(&["build"])).contains("Compiling"), "a second build did something");
     let clean = project.path("clean");
     let _ = fs::remove_dir_all(&clean);

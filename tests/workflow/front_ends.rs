@@ -2,7 +2,7 @@
 
 use crate::support::project::Project;
 use crate::support::watcher::Watcher;
-use crate::support::{Sandbox, assert_mentions, eventually, ir, log, outputs};
+use crate::support::{Sandbox, assert_mentions, eventually, ir, log, outputs, run};
 
 #[test]
 fn clang_lowers_hlsl_and_opencl_c_and_includes_are_followed() {
@@ -51,7 +51,9 @@ fn a_front_end_runs_only_when_its_own_inputs_change() {
     sandbox.replace("shaders/a.src", "declare i32 @f()", "");
     sandbox.write("shaders/f.inc", ir::library("f", 1));
     sandbox.write("shaders/-n $(touch pwned) {depfile}.src", ir::storing(2));
-    assert_eq!((sandbox.compile().len(), runs(&sandbox)), (2, 2));
+    assert_eq!(sandbox.compile().len(), 2);
+    // It takes a second run to learn that the script writes its log, and does not read it.
+    assert_eq!(runs(&sandbox), 4);
     assert!(!sandbox.path("shaders/pwned").exists());
 
     sandbox.write("shaders/spirv.toml", format!("debug-names = false\n{}", sandbox.read("shaders/spirv.toml")));
@@ -111,4 +113,50 @@ fn the_watcher_retries_a_front_end_when_a_missing_include_appears() {
     assert_eq!((watcher.next("finished")["errors"].as_u64(), runs(&sandbox)), (Some(1), 0));
     sandbox.write("shaders/body.inc", ir::storing(1));
     assert_eq!(watcher.next("compiled")["source"], "a.src");
+}
+
+const PREPROCESSOR: &str = "[[front-end]]\nfiles = '*.c'\n\
+    command = ['clang', '--no-default-config', '-E', '-P', '-I../common', '-MD', '-MF', '{depfile}', '{input}']";
+
+#[test]
+fn includes_of_any_name_and_size_are_followed() {
+    for (name, padding) in [("back\\slash.h", 0), ("a\ttab.h", 0), ("$a #b:.h", 0), ("large.h", 65 << 20)] {
+        let sandbox = Sandbox::new("odd-includes");
+        sandbox.write("shaders/spirv.toml", PREPROCESSOR);
+        sandbox.write("shaders/a.c", format!("#include \"{name}\"\n{}", ir::compute("", "VALUE")));
+        for value in [1, 2] {
+            sandbox.write(&format!("common/{name}"), format!("#define VALUE {value}\n//{}", "x".repeat(padding)));
+            sandbox.compile();
+            assert_eq!(outputs(&sandbox.path("out"))["shaders.spirv/a.spv"], ir::module(&ir::storing(value)), "{name}");
+        }
+    }
+}
+
+#[test]
+fn cargo_follows_the_environment_and_a_header_that_shadows_another() {
+    let project = Project::new("shadowing", r#"spirv_build::compile_dir("shaders")"#);
+    project.write("shaders/spirv.toml", PREPROCESSOR);
+    project.write("shaders/a.c", format!("#include <value.h>\n{}", ir::compute("", "VALUE")));
+    project.write("common/unrelated.h", "");
+    (1..=2).for_each(|value| project.write(&format!("set{value}/value.h"), format!("#define VALUE {value}")));
+    let expect = |search_path: &str, value| {
+        let printed = run(project.cargo(&["run", "--quiet"]).env("CPATH", search_path));
+        assert_eq!(printed, format!("a {:?}\n", ir::words(&ir::storing(value))));
+    };
+    expect("../set1", 1);
+    expect("../set2", 2);
+    project.write("common/value.h", "#define VALUE 3");
+    expect("../set2", 3);
+    assert!(!log(project.cargo(&["build"]).env("CPATH", "../set2")).contains("Compiling"));
+}
+
+#[test]
+fn a_shader_that_changes_its_language_is_compared_with_what_the_app_has() {
+    let sandbox = Sandbox::new("language");
+    sandbox.write("shaders/spirv.toml", PREPROCESSOR);
+    sandbox.write("shaders/a.ll", ir::storing(1));
+    let watcher = Watcher::start(&sandbox, &["--out-dir=out"]);
+    sandbox.remove("shaders/a.ll");
+    sandbox.write("shaders/a.c", ir::storing(1).replace("1,1,1", "2,1,1"));
+    assert_eq!(watcher.next("needs-rebuild")["source"], "a.c");
 }

@@ -18,7 +18,7 @@ define spir_kernel void @fill(ptr addrspace(1) %out, ptr addrspace(3) %scratch, 
 }"#;
 
 /// File names, and the paths that they must get in Rust.
-const NAMES: [(&str, &str); 11] = [
+const NAMES: [(&str, &str); 14] = [
     ("2d", "_2d"),
     ("loop/fn", "r#loop::r#fn"),
     ("self/super", "self_::super_"),
@@ -27,6 +27,9 @@ const NAMES: [(&str, &str); 11] = [
     ("str", "str"),
     ("My Shader (2)", "my_shader_2"),
     ("größe", "größe"),
+    ("µs", "ub5s"),
+    ("α", "u3b1"),
+    ("свет", "свет"),
     ("say \"hi\" \\ {} */x", "say_hi::x"),
     ("two\ncargo:rustc-cfg=injected\n```", "two_cargo_rustc_cfg_injected"),
     ("\u{202e}trailing ", "trailing"),
@@ -52,7 +55,7 @@ fn constants_and_structs_describe_the_shader_and_follow_its_edits() {
     let checks = r#"
         use shaders::{ArgumentKind, DescriptorKind, Scalar, Stage, kernel, paint};
         use std::mem::offset_of;
-        assert_eq!(shaders::ALL.len(), 13);
+        assert_eq!(shaders::ALL.len(), 16);
         assert_eq!(paint::SPIRV[0], 0x0723_0203);
 
         let entry = paint::entry_points::PAINT_IT;
@@ -203,4 +206,24 @@ fn their_offsets(root: &Value, member: &Value, base: u64) -> Vec<Value> {
         None => offsets.push(json!(base)),
     }
     offsets
+}
+
+#[test]
+fn a_struct_of_thousands_of_members_compiles() {
+    let project = Project::new("wide", r#"spirv_build::compile_dir("shaders")"#);
+    let buffer = format!(r#"target("spirv.VulkanBuffer", [0 x {{ {} }}], 12, 1)"#, ["float"; 8000].join(", "));
+    let store = format!(
+        "%wide = call {buffer} @llvm.spv.resource.handlefrombinding(i32 0, i32 1, i32 1, i32 0, ptr @wide)
+        %first = call ptr addrspace(11) @llvm.spv.resource.getpointer({buffer} %wide, i32 0)
+        store float 1.0, ptr addrspace(11) %first"
+    );
+    project.write("shaders/a.ll", ir::compute(&store, "1") + r#"@wide = private constant [4 x i8] c"\C2\B5s\00""#);
+    project.write_main(
+        r#"use shaders::a::{Ub5sElement as Wide, descriptors::UB5S};
+        let other = Wide { field7999: 1.0, ..Wide::ZERO };
+        println!("{} {} {}", UB5S.name, Wide::default() == Wide::ZERO, other == Wide::ZERO);"#,
+    );
+    let printed = log(&mut project.cargo(&["build"]));
+    assert!(!printed.contains("warning"), "{printed}");
+    assert_eq!(project.run(), "µs true false\n");
 }

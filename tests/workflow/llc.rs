@@ -2,6 +2,7 @@
 
 use std::fs::{self, File};
 use std::process::Command;
+use std::time::{Duration, SystemTime};
 
 use crate::support::{Sandbox, assert_mentions, fail, ir, program, run, tree};
 
@@ -35,6 +36,9 @@ fn it_takes_the_flags_and_defaults_of_llc() {
     run(&mut llc(&sandbox, "a.ll"));
     assert_eq!(sandbox.read("a.s"), assembly);
     assert_eq!(run(&mut llc(&sandbox, "a.ll -o /dev/stdout")), assembly);
+    sandbox.link("link", "linked.s");
+    run(&mut llc(&sandbox, "a.ll -o link"));
+    assert_eq!(sandbox.read("linked.s"), assembly);
     assert_mentions(run(&mut llc(&sandbox, "-help")), &["--filetype", "--depfile"]);
 }
 
@@ -43,11 +47,18 @@ fn a_failure_exits_with_1_and_writes_nothing() {
     let sandbox = Sandbox::new("llc-failures");
     sandbox.write("good.ll", ir::using_doubles());
     sandbox.write("bad.ll", ir::BROKEN);
+    sandbox.write("old", "old");
+    sandbox.link("link", "old");
     let before = tree(&sandbox.path(""));
     for (line, message) in [
         ("bad.ll -o out", "bad.ll:2:3"),
         ("missing.ll", "cannot read `missing.ll`"),
         ("good.ll --reflect out.json -o no/folder", "cannot write `no/folder`"),
+        ("good.ll --reflect link -o no/folder", "cannot write `no/folder`"),
+        ("good.ll --reflect link -o .", "cannot write `.`"),
+        ("good.ll --reflect link -o old", "two outputs"),
+        ("good.ll --reflect new -o ./new", "two outputs"),
+        ("good.ll --depfile out.d -o a;b", "a depfile cannot hold"),
         ("good.ll -o ./good.ll", "it is an input"),
         ("good.ll -mtriple=x86_64-linux-gnu", "x86_64-linux-gnu"),
         ("good.ll --allowed-capabilities=Float16", "Float64"),
@@ -113,4 +124,36 @@ fn cmake_and_ninja_rebuild_just_what_changed() {
         run(&mut Command::new(sandbox.path("my build/app"))),
         &[&format!("squares: SPIR-V 1.5, {size} bytes")],
     );
+}
+
+#[test]
+fn make_follows_every_name_that_a_depfile_accepts() {
+    let sandbox = Sandbox::new("make");
+    sandbox.write("Makefile", "out.spv:\n\t@echo outdated\ninclude out.d\n");
+    let mut refused = String::new();
+    for c in (' '..='~').filter(|c| !c.is_alphanumeric() && *c != '/') {
+        let name = format!("a{c}b.ll");
+        sandbox.write(&name, ir::storing(1));
+        if !llc(&sandbox, "-o out.spv --depfile out.d").arg(&name).output().unwrap().status.success() {
+            refused.push(c);
+            continue;
+        }
+        assert_eq!(run(sandbox.command("make").arg("-s")), "", "{name}");
+        File::open(sandbox.path(&name)).unwrap().set_modified(SystemTime::now() + Duration::from_secs(1)).unwrap();
+        assert_eq!(run(sandbox.command("make").arg("-s")), "outdated\n", "{name}");
+    }
+    assert_eq!(refused, "*;=?[|");
+}
+
+#[test]
+fn cmake_refuses_a_name_that_make_would_misread() {
+    for name in ["a;b.ll", "a|b.ll"] {
+        let sandbox = Sandbox::new("cmake-names");
+        sandbox.copy("templates/cmake", "app");
+        sandbox.write(&format!("app/shaders/{name}"), ir::storing(1));
+        sandbox.replace("app/CMakeLists.txt", "shaders/clear.ll", &format!("\"shaders/{name}\""));
+        let compiler = format!("-DSPIRV_LLC={}", program("spirv-llc").display());
+        let printed = fail(sandbox.command("cmake").args(["-GUnix Makefiles", "-Sapp", "-Bbuild", &compiler]));
+        assert_mentions(printed, &["a build rule cannot hold", name]);
+    }
 }

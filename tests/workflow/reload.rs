@@ -54,7 +54,8 @@ define void @main() "hlsl.shader"="compute" "hlsl.numthreads"="1,1,1" {
 #[test]
 fn a_module_is_handed_over_only_if_it_fits() {
     let sandbox = Sandbox::new("fit");
-    let (plain, doubles) = (ir::storing(1), ir::using_doubles());
+    let plain = ir::storing(1);
+    let doubles = ir::using_doubles();
     let originals = [("paint", INTERFACE), ("implicit", IMPLICIT), ("plain", &plain)];
     originals.iter().for_each(|(name, text)| sandbox.write(&format!("shaders/{name}.ll"), text));
     let mut reloader = Reloader::with_dir(embed(&sandbox), sandbox.path("out"));
@@ -81,7 +82,8 @@ fn a_module_is_handed_over_only_if_it_fits() {
     ] {
         let (_, original) = originals.iter().find(|(other, _)| *other == name).unwrap();
         assert_mentions(original, &[old]);
-        let (edited, before) = (original.replace(old, new), reloader.words(name).unwrap().to_vec());
+        let edited = original.replace(old, new);
+        let before = reloader.words(name).unwrap().to_vec();
         save(&sandbox, name, &edited);
         let update = next_update(&mut reloader);
         if refusal.is_empty() {

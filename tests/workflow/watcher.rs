@@ -82,7 +82,7 @@ fn edit_as_people_do(name: &str, flags: &[&str]) {
         &|| sandbox.write("previous/c.ll", ir::storing(11)),
         // Damaged outputs are repaired with the next change.
         &|| {
-            sandbox.write("out/c.spv", "damaged");
+            sandbox.write("out/c.spv", &ir::module(&ir::storing(0))[..50]);
             sandbox.remove("out/link.spv");
             sandbox.write("shaders/d.ll", ir::storing(13));
         },
@@ -193,7 +193,8 @@ fn once_reports_for_people_with_colour_only_on_a_terminal() {
 fn disturb(sandbox: &Sandbox, random: &mut fastrand::Rng) {
     let folder = |random: &mut fastrand::Rng| format!("shaders/{}", ["", "x/", "x/y/", "z/"][random.usize(..4)]);
     let file = |random: &mut fastrand::Rng| format!("{}s{}.ll", folder(random), random.u8(..6));
-    let (path, text) = (file(random), ir::storing(random.u32(..)));
+    let path = file(random);
+    let text = ir::storing(random.u32(..));
     let rename = |from: &str, to: &str| drop(fs::rename(sandbox.path(from), sandbox.path(to)));
     match random.u8(..20) {
         0..6 => sandbox.write(&path, text),

@@ -142,7 +142,8 @@ fn the_example_shows_good_edits_and_outlasts_bad_ones() {
     let app = App::start(&project);
     app.wait_for_aurora();
     let watcher = Watcher::start(&project, &[]);
-    let (path, original) = ("shaders/aurora.frag.ll", project.read("shaders/aurora.frag.ll"));
+    let path = "shaders/aurora.frag.ll";
+    let original = project.read("shaders/aurora.frag.ll");
 
     project.write(path, flooded(&original, RED));
     eventually("it turns red", || app.shows(RED));

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod json;
+mod outputs;
 
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
@@ -26,7 +27,7 @@ fn main() -> ExitCode {
 fn run() -> Result<(), Error> {
     let arguments = Arguments::parse(std::env::args_os().skip(1))
         .map_err(|message| Diagnostic::new(message).help("`spirv-llc --help` lists the options"))?;
-    let print = |text: String| write_all(&[(Path::new("-"), text.into())]);
+    let print = |text: String| outputs::write_all(&[(Path::new("-"), text.into())], &[]);
     match arguments.mode {
         Mode::Compile => compile(&arguments),
         Mode::Verify => verify(&arguments),
@@ -71,11 +72,7 @@ fn compile(arguments: &Arguments) -> Result<(), Error> {
         }
         FileType::Null => {}
     }
-    let is_input = |real| inputs.iter().any(|input| input.canonicalize().is_ok_and(|input| input == real));
-    if let Some((path, _)) = files.iter().find(|(path, _)| path.canonicalize().is_ok_and(is_input)) {
-        return Err(cannot("write", path, io::Error::other("it is an input")));
-    }
-    write_all(&files)
+    outputs::write_all(&files, &inputs)
 }
 
 fn verify(arguments: &Arguments) -> Result<(), Error> {
@@ -108,26 +105,4 @@ fn read(path: &Path) -> Result<Vec<u8>, Error> {
         Ok(bytes)
     };
     read().map_err(|error| cannot("read", path, error))
-}
-
-/// Writes every file under a temporary name before it renames any, so that a failure leaves nothing partial.
-fn write_all(files: &[(&Path, Vec<u8>)]) -> Result<(), Error> {
-    let mut staged = Vec::new();
-    let written = files.iter().enumerate().try_for_each(|(index, (path, bytes))| {
-        let result = if *path == Path::new("-") {
-            io::stdout().write_all(bytes).and_then(|()| io::stdout().flush())
-        } else if fs::symlink_metadata(path).is_ok_and(|metadata| !metadata.is_file()) {
-            // Renaming would replace a device, a pipe or a link, where it is meant to be written through.
-            fs::write(path, bytes)
-        } else {
-            let temporary = path.with_file_name(format!(".spirv-llc-{}-{index}.tmp", std::process::id()));
-            staged.push((temporary.clone(), *path));
-            fs::write(temporary, bytes)
-        };
-        result.map_err(|error| cannot("write", path, error))
-    });
-    let rename = |(from, to): &(_, &Path)| fs::rename(from, to).map_err(|error| cannot("write", to, error));
-    written.and_then(|()| staged.iter().try_for_each(rename)).inspect_err(|_| {
-        staged.iter().for_each(|(temporary, _)| drop(fs::remove_file(temporary)));
-    })
 }

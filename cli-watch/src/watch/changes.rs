@@ -24,6 +24,16 @@ const PAUSE: Duration = Duration::from_micros(500);
 const LONGEST_BURST: Duration = Duration::from_millis(500);
 const POLL_INTERVAL: Duration = Duration::from_millis(250);
 
+/// notify 8 may lose events there without a word, so the watches are renewed and the folder is checked this often. On
+/// Windows an overflow is not reported, and may end the watch. On macOS a call to rescan is dropped if it names a
+/// folder above the watched ones.
+const RENEWAL_INTERVAL: Option<Duration> =
+    if cfg!(any(windows, target_os = "macos")) { Some(Duration::from_secs(2)) } else { None };
+
+/// On Windows a watch holds its folder open, and then no folder above it can be renamed. So there only the outermost
+/// folders are watched, with all that is in them.
+const DEPTH: RecursiveMode = if cfg!(windows) { RecursiveMode::Recursive } else { RecursiveMode::NonRecursive };
+
 pub struct Changes {
     /// Holds at most one call, so a burst takes no memory.
     wake: SyncSender<()>,
@@ -36,7 +46,7 @@ pub struct Changes {
 
 struct Interest {
     places: Places,
-    /// The folders of `places`, and the nearest existing folder above each of its files.
+    /// The folders of `places`, and the nearest existing folder above each of its entries.
     watched: BTreeSet<PathBuf>,
     /// Set when a watch may have died with its folder.
     is_stale: AtomicBool,
@@ -45,8 +55,8 @@ struct Interest {
 impl Interest {
     fn covers(&self, path: &Path) -> bool {
         let is_hidden = path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
-        let is_listed = !is_hidden && self.places.folders.iter().any(|folder| path.parent() == Some(folder));
-        is_listed || self.watched.contains(path) || self.places.files.iter().any(|file| file.starts_with(path))
+        let is_listed = !is_hidden && path.parent().is_some_and(|folder| self.places.folders.contains(folder));
+        is_listed || self.watched.contains(path) || has_at_or_below(&self.places.entries, path)
     }
 
     fn is_concerned_by(&self, event: notify::Result<notify::Event>) -> bool {
@@ -62,7 +72,7 @@ impl Interest {
             event.kind,
             EventKind::Create(_) | EventKind::Remove(_) | EventKind::Modify(notify::event::ModifyKind::Name(_))
         );
-        let holds_a_watch = |path: &PathBuf| self.watched.iter().any(|folder| folder.starts_with(path));
+        let holds_a_watch = |path: &PathBuf| has_at_or_below(&self.watched, path);
         if is_replacement && event.paths.iter().any(holds_a_watch) {
             self.is_stale.store(true, Ordering::Relaxed);
             return true;
@@ -75,7 +85,8 @@ impl Changes {
     pub fn new(is_polling: bool) -> Self {
         let (wake, woken) = mpsc::sync_channel(1);
         let stopped = Arc::new(AtomicBool::new(false));
-        let (stop, wake_to_stop) = (stopped.clone(), wake.clone());
+        let stop = stopped.clone();
+        let wake_to_stop = wake.clone();
         // Outputs are written atomically, so it is safe to leave at once: after a second Ctrl-C, or with no handler.
         let _ = ctrlc::set_handler(move || {
             if stop.swap(true, Ordering::SeqCst) {
@@ -102,7 +113,7 @@ impl Changes {
 
     /// Watches `places` from now on. Returns whether that took new watches.
     pub fn watch(&mut self, places: Places, console: &Console) -> bool {
-        let above = places.files.iter().filter_map(|file| file.ancestors().skip(1).find(|folder| folder.is_dir()));
+        let above = places.entries.iter().filter_map(|entry| entry.ancestors().skip(1).find(|folder| folder.is_dir()));
         let watched: BTreeSet<_> = places.folders.iter().cloned().chain(above.map(Path::to_owned)).collect();
         let is_current =
             |old: &Interest| old.places == places && old.watched == watched && !old.is_stale.load(Ordering::Relaxed);
@@ -114,32 +125,45 @@ impl Changes {
             Ok(watcher) => self.watch = Some((watcher, interest)),
             Err(error) => {
                 console.report(Event::Warning(&format!("cannot watch for changes ({error}); polling instead")));
-                (self.is_polling, self.watch) = (true, None);
+                self.is_polling = true;
+                self.watch = None;
             }
         }
         true
     }
 
     fn subscribe(&self, interest: &Arc<Interest>) -> notify::Result<RecommendedWatcher> {
-        let (shared, wake) = (interest.clone(), self.wake.clone());
+        let shared = interest.clone();
+        let wake = self.wake.clone();
         let mut watcher = notify::recommended_watcher(move |event| {
             if shared.is_concerned_by(event) {
                 let _ = wake.try_send(());
             }
         })?;
-        for folder in &interest.watched {
-            match watcher.watch(folder, RecursiveMode::NonRecursive) {
+        // Added one by one, each folder would restart the stream of events on macOS.
+        let mut paths = watcher.paths_mut();
+        for folder in needing_a_watch(&interest.watched, DEPTH) {
+            match paths.add(folder, DEPTH) {
                 Ok(()) => {}
-                Err(error) if is_missing(&error) => interest.is_stale.store(true, Ordering::Relaxed),
+                Err(error) if is_missing(&error) || !folder.is_dir() => {
+                    interest.is_stale.store(true, Ordering::Relaxed)
+                }
+                // Nothing in a folder that we may not read can be an input.
+                Err(_) if folder.read_dir().is_err() => {}
                 Err(error) => return Err(error),
             }
         }
+        paths.commit()?;
         Ok(watcher)
     }
 
-    /// Waits until there is reason to look again.
-    pub fn wait(&mut self) {
-        while !self.arrive_within(if self.is_polling { POLL_INTERVAL } else { Duration::MAX }) && !self.is_polling {}
+    /// Waits until there is reason to look again, or only a moment if the caller expects news that no event will bring.
+    pub fn wait(&mut self, is_brief: bool) {
+        if self.is_polling || is_brief {
+            self.arrive_within(POLL_INTERVAL);
+        } else if !self.arrive_within(RENEWAL_INTERVAL.unwrap_or(Duration::MAX)) {
+            self.watch = None;
+        }
     }
 
     /// Whether anything changes within `time`, or soon enough to join the last change. If so, waits for a pause.
@@ -156,9 +180,32 @@ impl Changes {
     }
 }
 
+/// Paths sort by their components, so what is below one comes right after it.
+fn has_at_or_below(paths: &BTreeSet<PathBuf>, path: &Path) -> bool {
+    paths.range(path.to_owned()..).next().is_some_and(|first| first.starts_with(path))
+}
+
+fn needing_a_watch(folders: &BTreeSet<PathBuf>, depth: RecursiveMode) -> Vec<&PathBuf> {
+    let mut folders = Vec::from_iter(folders);
+    folders.dedup_by(|inner, outer| depth == RecursiveMode::Recursive && inner.starts_with(&**outer));
+    folders
+}
+
 fn is_missing(error: &notify::Error) -> bool {
     match &error.kind {
         notify::ErrorKind::Io(error) => error.kind() == std::io::ErrorKind::NotFound,
         other => matches!(other, notify::ErrorKind::PathNotFound),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_recursive_watch_leaves_inner_folders_free() {
+        let folders = ["/a", "/a b", "/a/b", "/a/b/c", "/a/d", "/e/f"].map(PathBuf::from).into();
+        assert_eq!(needing_a_watch(&folders, RecursiveMode::Recursive), ["/a", "/a b", "/e/f"].map(Path::new));
+        assert_eq!(needing_a_watch(&folders, RecursiveMode::NonRecursive).len(), 6);
     }
 }

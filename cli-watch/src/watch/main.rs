@@ -94,9 +94,10 @@ fn run(arguments: &Arguments, console: &Console) -> Result<ExitCode, Error> {
                 break report;
             }
         };
+        let awaits_front_end = !report.unfinished.is_empty();
         session.publish(report);
         if !session.needs_repair() {
-            changes.wait();
+            changes.wait(awaits_front_end);
         }
     }
     Ok(ExitCode::SUCCESS)

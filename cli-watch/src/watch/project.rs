@@ -63,7 +63,7 @@ impl Package {
                     let written = fs::metadata(&path).and_then(|metadata| metadata.modified()).ok();
                     found.push((record.release == release, written, Build { output, record }));
                 }
-                places.files.push(path);
+                places.entries.insert(path);
             }
         }
         found.into_iter().max_by_key(|&(is_wanted, written, _)| (is_wanted, written)).map(|(.., build)| build)
@@ -71,7 +71,7 @@ impl Package {
 
     /// Each `[TRIPLE/]PROFILE/build/NAME-HASH/out`, and each `…/build/NAME/HASH/out` of cargo's newer layout.
     fn out_dirs(&self, places: &mut Places) -> Vec<PathBuf> {
-        places.files.push(self.build_directory.clone());
+        places.entries.insert(self.build_directory.clone());
         let mut profiles = children(&self.build_directory, places);
         profiles.retain(|folder| !folder.ends_with("spirv-watch"));
         let triples: Vec<_> = profiles.iter().filter(|folder| folder.join("CACHEDIR.TAG").exists()).cloned().collect();
@@ -79,7 +79,7 @@ impl Package {
 
         let mut units = Vec::new();
         for profile in profiles {
-            places.files.push(profile.join("build"));
+            places.entries.insert(profile.join("build"));
             for unit in children(&profile.join("build"), places) {
                 let name = unit.file_name().unwrap_or_default().to_string_lossy();
                 if name == self.name {
@@ -90,7 +90,7 @@ impl Package {
             }
         }
         let out_dirs: Vec<_> = units.iter().map(|unit| unit.join("out")).collect();
-        places.files.extend_from_slice(&out_dirs);
+        places.entries.extend(out_dirs.iter().cloned());
         out_dirs
     }
 }
@@ -98,7 +98,7 @@ impl Package {
 /// The folders in `folder`, which is added to `places`.
 fn children(folder: &Path, places: &mut Places) -> Vec<PathBuf> {
     let Ok(entries) = fs::read_dir(folder) else { return Vec::new() };
-    places.folders.push(folder.to_owned());
+    places.folders.insert(folder.to_owned());
     let folders = entries.flatten().filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir()));
     let mut folders: Vec<_> = folders.map(|entry| entry.path()).collect();
     folders.sort();

@@ -1,6 +1,7 @@
 //! Drives the engine, publishes its results for apps, and reports what is new.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
+use std::io::Write;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering;
@@ -8,7 +9,7 @@ use std::time::Duration;
 use std::{env, fs, io};
 
 use spirv_backend::{Diagnostic, Error};
-use spirv_build::engine::{self, Built, Engine, Failure, Places, Report};
+use spirv_build::engine::{self, Built, Engine, Failure, Places, Progress, Report};
 use spirv_reload::manifest::{self, Entry, Manifest, Publisher};
 use spirv_reload::{Problem, interface};
 
@@ -38,7 +39,7 @@ pub struct Session<'a> {
     build: Option<Build>,
     /// What to watch besides the engine's places.
     places: Places,
-    /// By source: the interface that the app was built against, or with no build, the first one seen.
+    /// By name: the interface that the app was built against, or with no build, the first one seen.
     baselines: HashMap<String, String>,
     published: HashMap<String, Published>,
     manifest: Option<Manifest>,
@@ -48,6 +49,10 @@ pub struct Session<'a> {
     unused_settings: Vec<String>,
     /// The compilations of the batch under way.
     times: BTreeMap<String, Duration>,
+    /// Whether anything has changed since the last `Finished`, which waits for slow front ends.
+    has_news: bool,
+    /// How many shaders were compiled in that time.
+    compiled: usize,
 }
 
 impl<'a> Session<'a> {
@@ -65,12 +70,14 @@ impl<'a> Session<'a> {
         };
         if arguments.out_dir.is_none() {
             // In a workspace member this `target` is not cargo's, so no rule of the project may ignore it.
-            let _ = fs::write(output.with_file_name(".gitignore"), "*\n");
+            let _ = fs::File::create_new(output.with_file_name(".gitignore")).and_then(|mut it| it.write_all(b"*\n"));
         }
+        let mut engine = Engine::new(&arguments.dir, &output);
+        engine.leaves_slow_runs = !arguments.once;
         let mut session = Self {
             arguments,
             console,
-            engine: Engine::new(&arguments.dir, &output),
+            engine,
             folder,
             output,
             publisher,
@@ -83,10 +90,14 @@ impl<'a> Session<'a> {
             sources: HashSet::new(),
             unused_settings: Vec::new(),
             times: BTreeMap::new(),
+            has_news: false,
+            compiled: 0,
         };
         console.report(Event::Started { folder: &arguments.dir, output: &session.output, once: arguments.once });
         session.follow_build();
-        if let (Some(Package { name, .. }), None) = (&session.package, &session.build) {
+        if session.build.is_none()
+            && let Some(Package { name, .. }) = &session.package
+        {
             let text = format!("found no build of `{name}`: settings that its build.rs makes apply once it is built");
             console.report(Event::Warning(&text));
         }
@@ -99,7 +110,8 @@ impl<'a> Session<'a> {
         let Some(package) = &self.package else { return };
         let latest = package.build(&self.folder, self.arguments.release, &mut self.places);
         let Some(build) = latest.filter(|latest| self.build.as_ref() != Some(latest)) else { return };
-        let (compiler, ours) = (&build.record.compiler, engine::compiler());
+        let compiler = &build.record.compiler;
+        let ours = engine::compiler();
         if *compiler != ours && self.build.as_ref().is_none_or(|old| old.record.compiler != *compiler) {
             self.console.report(Event::Warning(&format!(
                 "build.rs uses compiler {compiler} and this spirv-watch has {ours}, so their modules may differ; install \
@@ -115,9 +127,14 @@ impl<'a> Session<'a> {
     /// Brings the modules up to date, but tells nobody yet.
     pub fn update(&mut self, changes: &Changes) -> Report {
         self.follow_build();
-        let (bar, stopped) = (self.console.progress_bar(), changes.stop_flag());
-        let report = self.engine.update(&|done, total| {
-            bar.show(done, total);
+        let bar = self.console.progress_bar();
+        let stopped = changes.stop_flag();
+        let report = self.engine.update(&|progress| {
+            match progress {
+                Progress::Compiled { done, total } => bar.show(done, total),
+                Progress::Slow(message) => self.console.report(Event::Warning(message)),
+                _ => {}
+            }
             if stopped.load(Ordering::SeqCst) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         });
         drop(bar);
@@ -128,17 +145,13 @@ impl<'a> Session<'a> {
 
     pub fn places(&self, report: &Report) -> Places {
         let mut places = report.places.clone();
-        places.folders.extend_from_slice(&self.places.folders);
-        places.files.extend_from_slice(&self.places.files);
-        // The folder itself may be replaced, as may any folder between here and there.
-        let here = env::current_dir().unwrap_or_default();
-        let named = here.join(&self.arguments.dir);
-        let between = named.ancestors().take_while(|folder| folder.starts_with(&here) && *folder != here);
-        places.files.extend(between.filter(|folder| folder.file_name().is_some()).map(Path::to_owned));
-        places.files.push(self.folder.clone());
+        places.folders.extend(self.places.folders.iter().cloned());
+        places.entries.extend(self.places.entries.iter().cloned());
+        // The folder itself may be replaced, as may any folder or link between here and there.
+        places.add_route(&env::current_dir().unwrap_or_default(), &self.arguments.dir);
         // Until spirv.toml is mended there is no listing.
-        if !report.is_listed && self.folder.is_dir() {
-            places.folders.push(self.folder.clone());
+        if !report.is_listed {
+            places.folders.extend(self.arguments.dir.canonicalize());
         }
         places
     }
@@ -159,14 +172,15 @@ impl<'a> Session<'a> {
         let mut manifest = Manifest { entries: Vec::new(), problems: report.failures.iter().map(problem).collect() };
         for built in &report.built {
             let Some((checksum, is_new)) = self.checksum(built) else { continue };
-            let (name, interface) = (built.shader.name.clone(), built.interface().path.clone());
+            let name = built.shader.name.clone();
+            let interface = built.interface().path.clone();
             manifest.entries.push(Entry { name, interface, checksum });
             changed.extend(is_new.then_some(built));
         }
         // Apps come first: they are what the user is looking at.
         let announced = self.announce(&manifest);
         let errors = [announced, self.engine.commit()].into_iter().filter_map(Result::err);
-        report.failures.extend(errors.map(|error| Failure { source: String::new(), error }));
+        report.failures.extend(errors.map(Failure::of_folder));
         manifest.problems = report.failures.iter().map(problem).collect();
 
         let times = std::mem::take(&mut self.times);
@@ -177,7 +191,7 @@ impl<'a> Session<'a> {
             }
         }
         changed.into_iter().for_each(|built| self.check_fit(built));
-        for (Failure { source, error }, problem) in report.failures.iter().zip(&manifest.problems) {
+        for (Failure { source, error, .. }, problem) in report.failures.iter().zip(&manifest.problems) {
             if !self.is_known(problem) {
                 self.console.report(Event::Failed { source, error });
             }
@@ -189,9 +203,12 @@ impl<'a> Session<'a> {
                 self.console.report(Event::Warning(warning));
             }
         }
-        if !times.is_empty() || self.manifest.as_ref() != Some(&manifest) {
-            let (shaders, errors) = (report.built.len(), report.failures.len());
-            self.console.report(Event::Finished { shaders, compiled: times.len(), errors });
+        self.has_news |= !times.is_empty() || self.manifest.as_ref() != Some(&manifest);
+        self.compiled += times.len();
+        if report.unfinished.is_empty() && std::mem::take(&mut self.has_news) {
+            let shaders = report.built.len();
+            let errors = report.failures.len();
+            self.console.report(Event::Finished { shaders, compiled: std::mem::take(&mut self.compiled), errors });
         }
         self.manifest = Some(manifest);
         report.failures.is_empty()
@@ -229,7 +246,7 @@ impl<'a> Session<'a> {
     /// Says here what a running app will say of a new module.
     fn check_fit(&mut self, built: &Built) {
         let Some(Published { interface: new, .. }) = self.published.get(&built.shader.source) else { return };
-        let old = self.baselines.entry(built.shader.source.clone()).or_insert_with(|| {
+        let old = self.baselines.entry(built.shader.name.clone()).or_insert_with(|| {
             let path = self.build.as_ref().map(|build| build.output.join(engine::interface_file(&built.shader)));
             path.and_then(|path| fs::read_to_string(path).ok()).unwrap_or_else(|| new.clone())
         });
@@ -251,7 +268,8 @@ impl<'a> Session<'a> {
 }
 
 fn sources(report: &Report) -> impl Iterator<Item = &String> {
-    report.built.iter().map(|built| &built.shader.source).chain(report.failures.iter().map(|failure| &failure.source))
+    let failed = report.failures.iter().map(|failure| &failure.source);
+    report.built.iter().map(|built| &built.shader.source).chain(failed).chain(&report.unfinished)
 }
 
 fn problem(failure: &Failure) -> Problem {

@@ -60,7 +60,8 @@ impl window::App for Aurora {
         }
 
         let size = self.gpu.window.inner_size().cast::<f32>();
-        let (seconds, aspect) = (self.started.elapsed().as_secs_f32(), size.width / size.height);
+        let seconds = self.started.elapsed().as_secs_f32();
+        let aspect = size.width / size.height;
         self.renderer.draw(bytemuck::bytes_of(&aurora_frag::Frame { field0: seconds, field1: aspect }))
     }
 }

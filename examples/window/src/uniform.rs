@@ -18,7 +18,8 @@ pub struct Uniform {
 
 impl Uniform {
     pub fn new(gpu: Arc<Gpu>, descriptor: Descriptor, contents: &[u8]) -> Result<Self> {
-        let (device, ty) = (&gpu.device, vk::DescriptorType::from_raw(descriptor.kind as i32));
+        let device = &gpu.device;
+        let ty = vk::DescriptorType::from_raw(descriptor.kind as i32);
         let visible = vk::MemoryPropertyFlags::HOST_VISIBLE | vk::MemoryPropertyFlags::HOST_COHERENT;
         unsafe {
             let info =

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use spirv_backend::Error;
 
+use super::places::Places;
 use crate::config::{self, Config};
 use crate::pattern::{Pattern, any_matches};
 use crate::{advise, cannot, names};
@@ -49,22 +50,17 @@ impl Listing {
     }
 }
 
-/// The places whose change may change the result. Paths are canonical as far as they exist.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Places {
-    /// Folders in which every entry matters.
-    pub folders: Vec<PathBuf>,
-    /// Single files elsewhere: targets of links, front ends and their includes.
-    pub files: Vec<PathBuf>,
-}
-
-pub(super) fn list(folder: &Path, config: &Config, places: &mut Places) -> Result<Listing, Error> {
-    let real = folder.canonicalize().map_err(|error| {
+/// The canonical path of the shader folder.
+pub(super) fn open(folder: &Path) -> Result<PathBuf, Error> {
+    folder.canonicalize().map_err(|error| {
         let absolute = std::path::absolute(folder).unwrap_or_else(|_| folder.to_owned());
         cannot("open the shader folder", &absolute, error)
-    })?;
+    })
+}
+
+pub(super) fn list(real: &Path, config: &Config, places: &mut Places) -> Result<Listing, Error> {
     let mut walk = Walk { config, places, listing: Listing::default(), open: Vec::new() };
-    walk.folder(real, "")?;
+    walk.folder(real.to_owned(), "")?;
     Ok(walk.listing)
 }
 
@@ -91,7 +87,7 @@ impl Walk<'_> {
             Err(error) => return Err(cannot("list", &real, error)),
         }
         entries.sort_unstable_by(|a, b| a.0.cmp(&b.0));
-        self.places.folders.push(real.clone());
+        self.places.folders.insert(real.clone());
         self.open.push(real.clone());
         for (raw_name, kind) in entries {
             let name = raw_name.to_string_lossy();
@@ -102,6 +98,7 @@ impl Walk<'_> {
             if kind.is_dir() {
                 self.folder(real.join(&raw_name), &format!("{path}/"))?;
             } else if kind.is_symlink() {
+                self.places.add_route(&real, raw_name.as_ref());
                 self.link(&real.join(&raw_name), path)?;
             } else if kind.is_file() {
                 self.file(path);
@@ -119,16 +116,10 @@ impl Walk<'_> {
                     self.folder(target, &format!("{path}/"))?;
                 }
             }
-            Ok(target) if target.is_file() => {
-                self.places.files.push(target);
-                self.file(path);
-            }
+            Ok(target) if target.is_file() => self.file(path),
             Ok(_) => {}
             // A dangling link to a shader is reported when it is read. A link to itself is skipped, like any loop.
-            Err(error) if error.kind() == ErrorKind::NotFound => {
-                self.places.files.extend(fs::read_link(link).map(|target| link.with_file_name(target)));
-                self.file(path);
-            }
+            Err(error) if error.kind() == ErrorKind::NotFound => self.file(path),
             Err(_) => {}
         }
         Ok(())
@@ -158,10 +149,12 @@ pub(super) fn name_clashes(folder: &Path, shaders: &[Shader]) -> HashMap<usize, 
     for (index, shader) in shaders.iter().enumerate() {
         let ends = shader.source.match_indices('/').map(|(at, _)| at + 1).chain([shader.source.len()]);
         for (depth, end) in ends.enumerate() {
-            let (module, path) = (shader.modules[..=depth].join("::"), &shader.source[..end]);
+            let module = shader.modules[..=depth].join("::");
+            let path = &shader.source[..end];
             let owner = *owners.entry(module.clone()).or_insert(path);
             if owner != path {
-                let (first, second) = (folder.join(owner), folder.join(path));
+                let first = folder.join(owner);
+                let second = folder.join(path);
                 let message = format!("`{}` and `{}` are both `{module}` in Rust", first.display(), second.display());
                 clashes.insert(index, advise(message, "rename one, or list it under `exclude` in spirv.toml"));
                 break;

@@ -5,7 +5,7 @@ use std::sync::Mutex;
 
 use spirv_backend::Error;
 
-use super::locked;
+use crate::locked;
 
 #[derive(Clone)]
 struct Failed {

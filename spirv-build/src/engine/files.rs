@@ -6,14 +6,20 @@
 use std::collections::HashMap;
 use std::fs::{self, Metadata};
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use sha2::{Digest, Sha256};
 use spirv_backend::MAX_SOURCE_BYTES;
 
-use super::locked;
+use crate::locked;
+
+/// How far a file's times may lag behind the clock.
+pub(super) const TICK: Duration = Duration::from_millis(25);
+
+/// An unoptimised build script would take a noticeable time to hash more.
+const LARGEST_HASHED_INPUT: u64 = 256 << 10;
 
 pub(crate) fn sha256(bytes: impl AsRef<[u8]>) -> String {
     let digest: [u8; 32] = Sha256::digest(bytes).into();
@@ -36,11 +42,27 @@ fn since_epoch(time: SystemTime) -> Duration {
     time.duration_since(UNIX_EPOCH).unwrap_or_default()
 }
 
-/// Text that differs whenever the file does.
-pub(super) fn stamp(metadata: &Metadata) -> String {
+/// Tells a file from every other that exists at the same time.
+pub(super) fn identity(path: &Path, metadata: &Metadata) -> String {
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::MetadataExt;
+        let _ = path;
+        format!("{:x} {:x}", metadata.dev(), metadata.ino())
+    }
+    // Stable Rust has no file index there.
+    #[cfg(not(unix))]
+    {
+        let _ = metadata;
+        format!("{:?}", path.canonicalize().ok())
+    }
+}
+
+/// Text that differs whenever the file changes, or `path` comes to lead to another.
+pub(super) fn stamp(path: &Path, metadata: &Metadata) -> String {
     let nanos = |time: io::Result<SystemTime>| time.map_or(0, |time| since_epoch(time).as_nanos() as u64);
-    let times = [metadata.created(), metadata.modified(), Ok(changed_at(metadata))].map(nanos);
-    format!("{:x} {:x} {:x} {:x}", metadata.len(), times[0], times[1], times[2])
+    let [created, modified, changed] = [metadata.created(), metadata.modified(), Ok(changed_at(metadata))].map(nanos);
+    format!("{} {:x} {created:x} {modified:x} {changed:x}", identity(path, metadata), metadata.len())
 }
 
 /// From when on a write is certain to give the file a new stamp.
@@ -48,7 +70,7 @@ fn settles_at(metadata: &Metadata) -> SystemTime {
     let changed = changed_at(metadata);
     // FAT counts in steps of two seconds. Finer clocks still advance only at the system's tick.
     let is_coarse = since_epoch(changed).subsec_nanos() == 0;
-    changed + Duration::from_millis(if is_coarse { 2500 } else { 25 })
+    changed + if is_coarse { Duration::from_millis(2500) } else { TICK }
 }
 
 struct Known {
@@ -76,8 +98,29 @@ impl Files {
         Self { root, state: Mutex::default() }
     }
 
+    pub fn stamp(&self, path: &str) -> io::Result<String> {
+        let full = self.root.join(path);
+        Ok(stamp(&full, &fs::metadata(&full)?))
+    }
+
+    /// Text that changes with whatever is at `path`: a file of any size, a folder, or nothing.
+    pub fn version(&self, path: &str) -> String {
+        let full = self.root.join(path);
+        let now = SystemTime::now();
+        match fs::metadata(&full) {
+            Err(_) => String::new(),
+            Ok(metadata) if !metadata.is_file() => "no file".to_owned(),
+            Ok(metadata) if metadata.len() <= LARGEST_HASHED_INPUT => {
+                self.digest(path).unwrap_or_else(|error| error.to_string())
+            }
+            Ok(metadata) if settles_at(&metadata) <= now => stamp(&full, &metadata),
+            // Another write might keep this stamp, so nothing may equal it.
+            Ok(_) => format!("{now:?}"),
+        }
+    }
+
     pub fn digest(&self, path: &str) -> io::Result<String> {
-        let stamp = stamp(&fs::metadata(self.root.join(path))?);
+        let stamp = self.stamp(path)?;
         if let Some(known) = locked(&self.state).known.get_mut(path)
             && known.stamp == stamp
             && known.settles_at.is_none()
@@ -99,7 +142,10 @@ impl Files {
         let bytes = fs::read(&full)?;
         let digest = sha256(&bytes);
         if settles_at(&metadata) <= now {
-            self.learn(path, Known { stamp: stamp(&metadata), digest: digest.clone(), settles_at: None, used: true });
+            self.learn(
+                path,
+                Known { stamp: stamp(&full, &metadata), digest: digest.clone(), settles_at: None, used: true },
+            );
         } else {
             locked(&self.state).known.remove(path);
         }
@@ -108,9 +154,10 @@ impl Files {
 
     /// Notes a file that we have just written, so that the next build need not read it back.
     pub fn wrote(&self, path: &str, digest: &str) -> io::Result<()> {
-        let metadata = fs::metadata(self.root.join(path))?;
+        let full = self.root.join(path);
+        let metadata = fs::metadata(&full)?;
         let settles_at = Some(settles_at(&metadata));
-        self.learn(path, Known { stamp: stamp(&metadata), digest: digest.to_owned(), settles_at, used: true });
+        self.learn(path, Known { stamp: stamp(&full, &metadata), digest: digest.to_owned(), settles_at, used: true });
         Ok(())
     }
 

@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{LazyLock, Mutex, mpsc};
 use std::{env, thread};
 
-use super::locked;
+use crate::locked;
 
 /// Cargo sets this variable only for build scripts, and keeps the descriptors that it names open for them.
 #[allow(unsafe_code, reason = "the jobserver is reached through inherited file descriptors")]

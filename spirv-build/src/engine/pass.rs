@@ -2,24 +2,35 @@
 
 use std::collections::{BTreeMap, HashMap};
 use std::panic::{self, AssertUnwindSafe};
-use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, OnceLock};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use spirv_backend::{Compiled, Diagnostic, Error, Library, Source};
 
 use super::discover::{self, Listing, Shader};
 use super::failures::Failures;
 use super::files::{Files, sha256};
-use super::front_end::{self, Program};
+use super::front_end::{Lowering, Program};
+use super::jobs;
 use super::linked::Linked;
-use super::store::{Step, Store};
-use super::{Built, Failure, Progress, Report, cache_file, compiler, interface_file, jobs, locked};
+use super::report::{Built, Failure, Observer, Progress, Report};
+use super::store::{Step, Store, cache_file};
 use crate::config::Config;
 use crate::generate::rust;
 use crate::settings::{Resolved, Settings};
-use crate::{advise, cannot, interface};
+use crate::{advise, cannot, interface, locked};
+
+/// Identifies the compiler by its version and its sources, and by those of this crate, which describes its modules.
+pub fn compiler() -> String {
+    format!("{}.{}", spirv_backend::IDENTITY, env!("SOURCE_HASH"))
+}
+
+/// Where a shader's interface is described, from an engine's output folder or a build script's. The path follows the
+/// name by which apps know the shader, whatever language it is written in.
+pub fn interface_file(shader: &Shader) -> String {
+    cache_file(&shader.name, "interface")
+}
 
 pub(super) fn step_id(source: &str) -> String {
     format!("compile {source}")
@@ -28,18 +39,23 @@ pub(super) fn step_id(source: &str) -> String {
 pub(super) struct Pass<'a> {
     pub store: &'a Store,
     pub failures: &'a Failures,
+    pub lowering: &'a Lowering<'a>,
     pub config: &'a Config,
     pub listing: &'a Listing,
     pub in_code: &'a Settings,
     pub rust: Option<&'a rust::Style>,
     pub threads: usize,
     pub linked: Linked,
-    pub programs: Mutex<HashMap<String, Program>>,
-    pub digest_of_others: OnceLock<String>,
+    /// Each validator that a setting names.
+    pub validators: Mutex<HashMap<String, Arc<Validator>>>,
     /// The digest of each context in which a shader is compiled. Most shaders share one, and hashing it for each
     /// would be a third of an unoptimised script's work when little has changed.
     pub contexts: Mutex<BTreeMap<String, String>>,
-    pub warnings: Mutex<Vec<String>>,
+}
+
+pub(super) struct Validator {
+    program: Program,
+    stamp: String,
 }
 
 /// Where a file's IR is: in the file itself, or in what its front end printed.
@@ -71,7 +87,7 @@ impl Pass<'_> {
     fn ready_ir(&self, source: &str) -> Option<Ir<'_>> {
         match self.config.front_end(source) {
             None => Some(Ir { files: &self.store.sources, path: source.to_owned() }),
-            Some(command) => self.printed(&*self.current_ir(source, command)?),
+            Some(command) => self.printed(&*self.lowering.current(source, command)?),
         }
     }
 
@@ -79,25 +95,35 @@ impl Pass<'_> {
         Some(Ir { files: &self.store.outputs, path: step.outputs.first()?.path.clone() })
     }
 
-    fn ir(&self, source: &str) -> Result<Ir<'_>, Error> {
-        if let Some(ir) = self.ready_ir(source) {
-            return Ok(ir);
+    /// The IR of `source`, unless its front end is unfinished.
+    fn ir(&self, source: &str) -> Result<Option<Ir<'_>>, Error> {
+        match (self.ready_ir(source), self.config.front_end(source)) {
+            (None, Some(command)) => Ok(self.lowering.lower(source, command)?.and_then(|step| self.printed(&step))),
+            (ir, _) => Ok(ir),
         }
-        self.lower(source, self.config.front_end(source).unwrap_or_default())?;
-        Ok(Ir { files: &self.store.outputs, path: cache_file(source, "ll") })
+    }
+
+    fn validator(&self, name: &str) -> Arc<Validator> {
+        let mut validators = locked(&self.validators);
+        let validator = validators.entry(name.to_owned()).or_insert_with(|| {
+            let program = Program::locate(&self.store.sources.root, name);
+            let stamp = self.store.sources.stamp(&program.path.to_string_lossy()).unwrap_or_default();
+            Arc::new(Validator { program, stamp })
+        });
+        validator.clone()
     }
 
     /// Loads the linked files, reusing those in `previous` that have not changed.
     pub fn link(&mut self, previous: Linked, report: &mut Report) {
         let parsed = Mutex::new(previous.into_parsed());
         let load = |source: &String| {
-            let ir = self.ir(source)?;
+            let Some(ir) = self.ir(source)? else { return Ok(None) };
             let version = (source.clone(), ir.digest()?);
             if let Some(library) = locked(&parsed).remove(&version) {
-                return Ok((version.1, library));
+                return Ok(Some((version.1, library)));
             }
             let (text, digest) = ir.read()?;
-            Ok((digest, Library::new(text)?))
+            Ok(Some((digest, Library::new(text)?)))
         };
         let sources = &self.listing.libraries;
         let loaded = Mutex::new(Vec::new());
@@ -109,75 +135,89 @@ impl Pass<'_> {
         loaded.sort_by_key(|(index, _)| *index);
         for (source, (_, result)) in sources.iter().zip(loaded) {
             match result {
-                Ok((digest, library)) => self.linked.push(source.clone(), digest, library),
+                Ok(None) => report.unfinished.push(source.clone()),
+                Ok(Some((digest, library))) => self.linked.push(source.clone(), digest, library),
                 Err(error) => report.failures.push(Failure { source: source.clone(), error }),
             }
         }
     }
 
-    /// Brings every shader up to date, unless `progress` calls a halt.
-    pub fn compile_all(&self, progress: Progress, report: &mut Report) {
+    /// Brings every shader up to date, unless `observer` calls a halt.
+    pub fn compile_all(&self, observer: Observer, report: &mut Report) {
         let shaders = &self.listing.shaders;
         let common = sha256(format!("{} {:?} {:?}", compiler(), self.rust, self.in_code.describe()));
         let mut clashes = discover::name_clashes(&self.store.sources.root, shaders);
         let mut results = Vec::with_capacity(shaders.len());
         let mut stale = Vec::new();
         for (index, shader) in shaders.iter().enumerate() {
-            match clashes.remove(&index).map(Err).or_else(|| self.current(shader, &common).map(Ok)) {
-                Some(result) => results.push(OnceLock::from(result.map(|step| (step, None)))),
-                None => {
-                    stale.push(index);
-                    results.push(OnceLock::new());
-                }
-            }
+            let current = || {
+                let step = self.current(shader, &common, || self.ready_ir(&shader.source)?.digest().ok())?;
+                Some(Ok(Built { shader: shader.clone(), elapsed: None, step }))
+            };
+            let known = clashes.remove(&index).map(Err).or_else(current);
+            stale.extend(known.is_none().then_some(index));
+            results.push(known.map_or_else(OnceLock::new, OnceLock::from));
         }
 
-        let (done, halted) = (AtomicUsize::new(0), AtomicBool::new(false));
+        let lacks_a_library = !report.unfinished.is_empty();
+        let finished = AtomicUsize::new(0);
+        let is_halted = AtomicBool::new(false);
         jobs::for_each(stale.len(), self.threads, &|job| {
-            if !halted.load(Ordering::Relaxed) {
-                let _ = results[stale[job]].set(self.refresh(&shaders[stale[job]], &common));
-                let wish = progress(done.fetch_add(1, Ordering::Relaxed) + 1, stale.len());
-                halted.fetch_or(wish.is_break(), Ordering::Relaxed);
+            if is_halted.load(Ordering::Relaxed) {
+                return;
             }
+            let result = self.refresh(&shaders[stale[job]], &common).transpose();
+            // An error may be for want of that library.
+            if let Some(result) = result.filter(|result| result.is_ok() || !lacks_a_library) {
+                let _ = results[stale[job]].set(result);
+            }
+            let done = finished.fetch_add(1, Ordering::Relaxed) + 1;
+            let wish = observer(Progress::Compiled { done, total: stale.len() });
+            is_halted.fetch_or(wish.is_break(), Ordering::Relaxed);
         });
 
         for (shader, result) in shaders.iter().zip(results) {
             match result.into_inner() {
-                Some(Ok((step, elapsed))) => report.built.push(Built { shader: shader.clone(), elapsed, step }),
+                Some(Ok(built)) => report.built.push(built),
                 Some(Err(error)) => report.failures.push(Failure { source: shader.source.clone(), error }),
-                None => {}
+                None => report.unfinished.push(shader.source.clone()),
             }
         }
+        report.inputs.extend(locked(&self.validators).values().flat_map(|validator| validator.program.tried.clone()));
     }
 
     /// `digest` stands for the shader's IR, and `linked` for the linked files that it depends on.
     fn key(&self, shader: &Shader, common: &str, settings: &Resolved, digest: &str, linked: &str) -> String {
-        let validator = settings.spirv_val.as_ref().map(|name| self.program(name).version);
+        let validator = settings.spirv_val.as_ref().map(|name| self.validator(name).stamp.clone());
         let context = format!("{common} {:?} {validator:?} {linked}", settings.options);
         let mut contexts = locked(&self.contexts);
         let context = contexts.entry(context).or_insert_with_key(|context| sha256(context));
         format!("{context} {digest} {}", shader.source)
     }
 
-    fn current(&self, shader: &Shader, common: &str) -> Option<Arc<Step>> {
+    /// The last compilation of a shader, if another would give the same. `digest` gives that of its IR.
+    fn current(&self, shader: &Shader, common: &str, digest: impl FnOnce() -> Option<String>) -> Option<Arc<Step>> {
         let id = step_id(&shader.source);
         // Without this a first build would hash every file here, on one thread, only to learn nothing.
         self.store.last(&id)?;
         let settings = self.config.resolve(self.in_code, &shader.source).ok()?;
-        let digest = self.ready_ir(&shader.source)?.digest().ok()?;
+        let digest = digest()?;
         let key = |imports: &[String]| self.key(shader, common, &settings, &digest, &self.linked.key(imports));
         let step = self.store.current(&id, key)?;
         (step.outputs.len() == 2 + usize::from(self.rust.is_some())).then_some(step)
     }
 
-    /// Renews a shader that is not current. The time is absent if its front end printed the same IR as before.
-    fn refresh(&self, shader: &Shader, common: &str) -> Result<(Arc<Step>, Option<Duration>), Error> {
+    /// Renews a shader that is not current, unless its front end is unfinished.
+    fn refresh(&self, shader: &Shader, common: &str) -> Result<Option<Built>, Error> {
         let started = Instant::now();
-        let ir = self.ir(&shader.source)?;
-        if let Some(step) = self.config.front_end(&shader.source).and_then(|_| self.current(shader, common)) {
-            return Ok((step, None));
+        let Some(ir) = self.ir(&shader.source)? else { return Ok(None) };
+        // A front end may have printed the same IR as before.
+        let digest = || self.config.front_end(&shader.source).and_then(|_| ir.digest().ok());
+        if let Some(step) = self.current(shader, common, digest) {
+            return Ok(Some(Built { shader: shader.clone(), elapsed: None, step }));
         }
-        Ok((self.compile(shader, &ir, common)?, Some(started.elapsed())))
+        let step = self.compile(shader, &ir, common)?;
+        Ok(Some(Built { shader: shader.clone(), elapsed: Some(started.elapsed()), step }))
     }
 
     /// Writes the module, its interface, and in a build script its Rust code, in that order.
@@ -218,7 +258,7 @@ impl Pass<'_> {
         if let Some(name) = &settings.spirv_val {
             let Compiled { words, environment, reflection, .. } = &compiled;
             crate::spirv_val(
-                &self.program(name).path,
+                &self.validator(name).program.path,
                 &source.name,
                 words,
                 *environment,
@@ -226,23 +266,6 @@ impl Pass<'_> {
             )?;
         }
         Ok(compiled)
-    }
-
-    /// The programs that were used and the files that front ends read.
-    pub fn external_inputs(&self) -> Vec<PathBuf> {
-        let mut inputs = Vec::new();
-        for source in self.listing.sources().filter(|source| self.config.front_end(source).is_some()) {
-            let id = front_end::step_id(source);
-            inputs.extend(self.store.last(&id).iter().flat_map(|step| step.inputs.clone()));
-            inputs.extend(self.failures.inputs(&id));
-        }
-        inputs.sort();
-        inputs.dedup();
-        let mut paths: Vec<_> = inputs.iter().map(|input| self.store.sources.root.join(input)).collect();
-        paths.extend(
-            locked(&self.programs).values().map(|program| program.path.clone()).filter(|path| path.is_absolute()),
-        );
-        paths.into_iter().filter_map(|path| path.canonicalize().or_else(|_| std::path::absolute(&path)).ok()).collect()
     }
 }
 

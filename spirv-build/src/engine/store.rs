@@ -7,19 +7,33 @@
 
 use std::collections::{HashMap, HashSet};
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
 
 use spirv_backend::Error;
 
-use super::files::{Files, sha256, stamp};
-use super::{CACHE, locked};
-use crate::cannot;
+use super::files::{Files, identity, sha256, stamp};
+use super::signature;
+use crate::{advise, cannot, locked};
+
+/// The hidden folder, among the outputs, that holds everything but the modules.
+pub(crate) const CACHE: &str = ".spirv-cache";
+
+/// A short, portable path for something derived from `source`. People see it in errors about a front end's IR.
+pub(super) fn cache_file(source: &str, extension: &str) -> String {
+    let name = source.rsplit('/').next().unwrap_or(source).chars().take(40);
+    let name: String = name.map(|c| if c.is_ascii_alphanumeric() || c == '.' { c } else { '_' }).collect();
+    format!("{CACHE}/{}-{name}.{extension}", &sha256(source)[..12])
+}
+
+/// No computed key equals this.
+const UNFINISHED: &str = "unfinished";
 
 /// A file that a step wrote.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Output {
     /// From the output folder, separated by `/`.
     pub path: String,
@@ -48,6 +62,10 @@ pub(super) struct Store {
     pub outputs: Files,
     state: Mutex<State>,
     cache: PathBuf,
+    /// A folder in which no file is a user's.
+    pub reserved: PathBuf,
+    /// The identities of the sources that have the extension of a module.
+    lookalike_sources: HashSet<String>,
     /// Held from `open` to `commit`. The system releases it if we are killed.
     lock: Option<File>,
     /// The journal as we left it. Any other stamp means that another build has been here.
@@ -67,6 +85,8 @@ impl Store {
             outputs: Files::new(output.to_owned()),
             state: Mutex::default(),
             cache: output.join(CACHE),
+            reserved: output.join(CACHE),
+            lookalike_sources: HashSet::new(),
             lock: None,
             journal_stamp: None,
             trusts_outputs: false,
@@ -80,11 +100,15 @@ impl Store {
     }
 
     fn current_journal_stamp(&self) -> Option<String> {
-        fs::metadata(self.journal()).ok().map(|metadata| stamp(&metadata))
+        fs::metadata(self.journal()).ok().map(|metadata| stamp(&self.journal(), &metadata))
     }
 
     /// Waits until no other build uses the folder, and catches up with what they did.
-    pub fn open(&mut self) -> Result<(), Error> {
+    pub fn open<'a>(&mut self, sources: impl Iterator<Item = &'a String>) -> Result<(), Error> {
+        let is_lookalike =
+            |source: &&String| Path::new(source).extension().is_some_and(|it| it.eq_ignore_ascii_case("spv"));
+        self.lookalike_sources =
+            sources.filter(is_lookalike).filter_map(|it| identify(&self.sources.root.join(it))).collect();
         let scratch = self.cache.join("tmp");
         fs::create_dir_all(&scratch).map_err(|error| cannot("create", &scratch, error))?;
         if self.lock.is_some() {
@@ -97,8 +121,11 @@ impl Store {
             Err(error) if error.kind() != io::ErrorKind::Unsupported => return Err(cannot("lock", &path, error)),
             _ => self.lock = Some(lock),
         }
-        for left_by_a_kill in fs::read_dir(&scratch).into_iter().flatten().flatten() {
-            let _ = fs::remove_file(left_by_a_kill.path());
+        // Later, a front end that an earlier update left running may have its depfile here.
+        if self.temporaries.load(Ordering::Relaxed) == 0 {
+            for left_by_a_kill in fs::read_dir(&scratch).into_iter().flatten().flatten() {
+                let _ = fs::remove_file(left_by_a_kill.path());
+            }
         }
         if self.journal_stamp.is_none() || self.journal_stamp != self.current_journal_stamp() {
             self.trusts_outputs = false;
@@ -140,7 +167,13 @@ impl Store {
 
     /// The latest run of a step, if running it again would change nothing. `key` is given the step's inputs.
     pub fn current(&self, id: &str, key: impl FnOnce(&[String]) -> String) -> Option<Arc<Step>> {
-        self.last(id).filter(|step| step.key == key(&step.inputs) && (self.trusts_outputs || self.is_intact(step)))
+        let step = self.last(id).filter(|step| step.key == key(&step.inputs))?;
+        if self.trusts_outputs || self.is_intact(&step) {
+            return Some(step);
+        }
+        // It must stay outdated even if it cannot be repaired now, and outputs come to be trusted again.
+        locked(&self.state).steps.insert(id.to_owned(), Arc::new(step.unfinished()));
+        None
     }
 
     fn is_intact(&self, step: &Step) -> bool {
@@ -161,8 +194,7 @@ impl Store {
     ) -> Result<Arc<Step>, Error> {
         let outputs = files.iter().map(|(path, bytes)| Output { path: path.clone(), digest: sha256(bytes) }).collect();
         let step = Arc::new(Step { key, inputs, outputs });
-        // No key matches this, so the step is not current until its files are all there.
-        let unfinished = Step { key: "unfinished".into(), inputs: step.inputs.clone(), outputs: step.outputs.clone() };
+        files.iter().try_for_each(|(path, bytes)| self.check_ownership(&self.outputs.root.join(path), bytes))?;
         // The leading NULs end whatever record a full disk may have cut short.
         let mut entry = String::from("\0\0");
         step.encode(id, &mut entry);
@@ -171,11 +203,12 @@ impl Store {
             let journal = File::options().create(true).append(true).open(self.journal());
             let appended = journal.and_then(|mut journal| journal.write_all(entry.as_bytes()));
             appended.map_err(|error| cannot("write", &self.journal(), error))?;
-            state.insert(id, Arc::new(unfinished));
+            // The step is not current until its files are all there.
+            state.insert(id, Arc::new(step.unfinished()));
         }
         for (output, (path, bytes)) in step.outputs.iter().zip(files) {
             let full = self.outputs.root.join(path);
-            self.write(&full, bytes)?;
+            self.replace(&full, bytes)?;
             self.outputs.wrote(path, &output.digest).map_err(|error| cannot("read", &full, error))?;
         }
         locked(&self.state).steps.insert(id.to_owned(), step.clone());
@@ -184,13 +217,40 @@ impl Store {
 
     /// A name for a scratch file, on the outputs' file system.
     pub fn temporary(&self) -> PathBuf {
-        self.cache.join(format!("tmp/{}", self.temporaries.fetch_add(1, Ordering::Relaxed)))
+        self.cache.join(format!("tmp/{}-{}", std::process::id(), self.temporaries.fetch_add(1, Ordering::Relaxed)))
+    }
+
+    /// Like [`replace`](Self::replace), but fails if the file is not ours.
+    pub fn write(&self, path: &Path, bytes: &[u8]) -> Result<(), Error> {
+        self.check_ownership(path, bytes)?;
+        self.replace(path, bytes)
+    }
+
+    /// Fails if writing `bytes` to `path` would destroy something that we did not write.
+    fn check_ownership(&self, path: &Path, bytes: &[u8]) -> Result<(), Error> {
+        if path.starts_with(&self.cache) || path.starts_with(&self.reserved) {
+            return Ok(());
+        }
+        let Ok(metadata) = fs::symlink_metadata(path) else { return Ok(()) };
+        let is_signed = || {
+            let mut start = Vec::new();
+            let read = File::open(path).and_then(|file| file.take(signature::LENGTH).read_to_end(&mut start));
+            read.is_ok() && signature::has_same_maker(&start, bytes)
+        };
+        let objection = if self.lookalike_sources.contains(&identity(path, &metadata)) {
+            "it is a source"
+        } else if metadata.is_file() && is_signed() || has_contents(path, bytes) {
+            return Ok(());
+        } else {
+            "spirv-build did not write it"
+        };
+        let message = format!("will not replace `{}`: {objection}", path.display());
+        Err(advise(message, "move or delete it, or choose another output folder"))
     }
 
     /// Replaces a file atomically, unless it holds these bytes already.
-    pub fn write(&self, path: &Path, bytes: &[u8]) -> Result<(), Error> {
-        let has_size = fs::metadata(path).is_ok_and(|metadata| metadata.len() == bytes.len() as u64);
-        if has_size && fs::read(path).is_ok_and(|old| old == bytes) {
+    fn replace(&self, path: &Path, bytes: &[u8]) -> Result<(), Error> {
+        if has_contents(path, bytes) {
             return Ok(());
         }
         let temporary = self.temporary();
@@ -219,10 +279,11 @@ impl Store {
             state.retired.extend(dropped.iter().flat_map(|(_, step)| step.outputs.clone()));
         }
         self.prune(&mut state);
-        self.is_damaged = self.trusts_outputs && !state.steps.values().all(|step| self.is_intact(step));
+        self.is_damaged =
+            self.trusts_outputs && !state.steps.values().all(|step| step.key == UNFINISHED || self.is_intact(step));
         self.trusts_outputs = !self.is_damaged;
         if self.sources.sweep() | self.outputs.sweep() | std::mem::take(&mut state.changed) {
-            self.write(&self.journal(), self.encode(&state).as_bytes())?;
+            self.replace(&self.journal(), self.encode(&state).as_bytes())?;
         }
         self.journal_stamp = self.current_journal_stamp();
         Ok(())
@@ -236,9 +297,15 @@ impl Store {
         }
         let outputs = state.steps.values().flat_map(|step| &step.outputs);
         let claims: HashMap<&str, &str> = outputs.map(|output| (&*output.path, &*output.digest)).collect();
+        // Where the file system ignores case, an old name may lead to a new output.
+        let retired_digests: HashSet<_> = state.retired.iter().map(|old| old.digest.clone()).collect();
+        let twins = claims.iter().filter(|(_, digest)| retired_digests.contains(**digest));
+        let identify_output = |path: &str| identify(&self.outputs.root.join(path));
+        let claimed_files: HashSet<_> = twins.filter_map(|(path, _)| identify_output(path)).collect();
         state.retired.retain(|old| match claims.get(&*old.path) {
             // The write that should have replaced it never happened, so it has to be remembered.
             Some(digest) => *digest != old.digest,
+            None if identify_output(&old.path).is_some_and(|file| claimed_files.contains(&file)) => false,
             None => self.delete(Path::new(&old.path)).is_err(),
         });
     }
@@ -272,6 +339,10 @@ impl State {
 }
 
 impl Step {
+    fn unfinished(&self) -> Self {
+        Self { key: UNFINISHED.into(), inputs: self.inputs.clone(), outputs: self.outputs.clone() }
+    }
+
     fn encode(&self, id: &str, journal: &mut String) {
         let count = self.outputs.len().to_string();
         let mut fields = vec!["step", id, &self.key, &count];
@@ -288,6 +359,15 @@ impl Step {
             outputs: outputs.chunks(2).map(|pair| Output { path: pair[0].into(), digest: pair[1].into() }).collect(),
         })
     }
+}
+
+fn identify(path: &Path) -> Option<String> {
+    Some(identity(path, &fs::metadata(path).ok()?))
+}
+
+fn has_contents(path: &Path, bytes: &[u8]) -> bool {
+    let has_size = fs::metadata(path).is_ok_and(|metadata| metadata.len() == bytes.len() as u64);
+    has_size && fs::read(path).is_ok_and(|old| old == bytes)
 }
 
 fn push_record(journal: &mut String, fields: &[&str]) {

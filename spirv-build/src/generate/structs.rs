@@ -9,6 +9,9 @@ use spirv_backend::reflection::{ArgumentKind, DataType, DescriptorKind, Member, 
 use super::{Code, emit};
 use crate::names::{Scope, camel_case, code_span, snake_case};
 
+/// A derived `PartialEq` nests one expression in the next for each field, and thousands overflow rustc's stack.
+const MOST_DERIVED_COMPARISONS: usize = 512;
+
 /// Declares the structs, and an alias for each use that has a name.
 pub(super) fn declare(code: &mut Code, reflection: &Reflection, derives: &str) {
     let mut types = Types { code, derives, scope: Scope::default(), declared: HashMap::new() };
@@ -16,7 +19,8 @@ pub(super) fn declare(code: &mut Code, reflection: &Reflection, derives: &str) {
         types.alias("PushConstants", "The push constants.", &block.data, block.size);
     }
     for descriptor in &reflection.descriptors {
-        let (name, quoted) = (&descriptor.name, code_span(&descriptor.name));
+        let name = &descriptor.name;
+        let quoted = code_span(&descriptor.name);
         match &descriptor.contents {
             Some(DataType::Array { element, count: None, stride }) => {
                 types.alias(&format!("{name} element"), &format!("One element of {quoted}."), element, *stride);
@@ -151,14 +155,16 @@ impl Types<'_> {
         data: &DataType,
         room: std::ops::Range<u32>,
     ) {
-        let (hint, offset) = (format!("{owner} {name}"), room.start);
+        let hint = format!("{owner} {name}");
+        let offset = room.start;
         match data {
             // Something lies in the last element's padding, so that element has to be a field of its own.
             DataType::Array { element, count: Some(count @ 1..), stride }
                 if padded_size(data) as usize > room.len() =>
             {
                 let ty = self.exactly(element, *stride, &format!("{hint} element")).array(count - 1);
-                let (last, rest) = (format!("{name}_last"), offset + ty.size..room.end);
+                let last = format!("{name}_last");
+                let rest = offset + ty.size..room.end;
                 fields.push(Field { name, offset, ty });
                 self.place(fields, owner, last, element, rest);
             }
@@ -173,13 +179,21 @@ impl Types<'_> {
         let code = &mut *self.code;
         emit!(code, "/// {size} bytes, laid out as the shader has them.");
         emit!(code, "#[repr(C{})]", if is_packed { ", packed" } else { "" });
-        emit!(code, "#[derive({})]", self.derives);
+        let is_wide = fields.len() > MOST_DERIVED_COMPARISONS;
+        let derives: Vec<_> = self.derives.split(", ").filter(|path| !is_wide || *path != "PartialEq").collect();
+        emit!(code, "#[derive({})]", derives.join(", "));
+        if is_wide {
+            emit!(code, "#[allow(clippy::derived_hash_with_manual_eq)]");
+        }
         code.open(&format!("pub struct {name}"));
         for Field { name, offset, ty } in fields {
             emit!(code, "/// At offset {offset}.");
             emit!(code, "pub {name}: {},", ty.spelling);
         }
         code.close();
+        if is_wide {
+            compare_in_turn(code, name, fields);
+        }
         let zeros: Vec<_> = fields.iter().map(|field| format!("{}: {}", field.name, field.ty.zero)).collect();
         code.open(&format!("impl {name}"));
         emit!(code, "/// All bytes zero.");
@@ -191,6 +205,20 @@ impl Types<'_> {
             emit!(code, "const _: () = assert!(::core::mem::offset_of!({name}, {field}) == {offset});");
         }
     }
+}
+
+/// Implements `PartialEq` with a statement for each field. The braces copy it, since it may be unaligned.
+fn compare_in_turn(code: &mut Code, name: &str, fields: &[Field]) {
+    emit!(code, "#[allow(unused_braces, clippy::too_many_lines, clippy::float_cmp)]");
+    code.open(&format!("impl ::core::cmp::PartialEq for {name}"));
+    code.open("fn eq(&self, other: &Self) -> bool");
+    emit!(code, "let mut is_equal = true;");
+    for Field { name, .. } in fields {
+        emit!(code, "is_equal &= {{ self.{name} }} == {{ other.{name} }};");
+    }
+    emit!(code, "is_equal");
+    code.close();
+    code.close();
 }
 
 /// Makes the names identifiers, and fills the gaps with bytes.

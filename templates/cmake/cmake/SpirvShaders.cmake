@@ -16,6 +16,14 @@ cmake_policy(VERSION 3.21)
 
 find_program(SPIRV_LLC spirv-llc REQUIRED DOC "The compiler from LLVM IR to SPIR-V")
 
+# CMake reads `;` as the end of a list's item, and passes the others on to Make, which reads them as syntax.
+function(_spirv_check_path path)
+  string(REGEX REPLACE "^[A-Za-z]:" "" without_drive "${path}")
+  if(path MATCHES "[;\n]" OR (CMAKE_GENERATOR MATCHES "Make" AND without_drive MATCHES "[[|:*?%]|[)]$"))
+    message(FATAL_ERROR "spirv_add_shaders: a build rule cannot hold the path \"${path}\"; rename it")
+  endif()
+endfunction()
+
 function(spirv_add_shaders target)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "BASE_DIR" "SOURCES;LINK;OPTIONS")
   if(DEFINED arg_UNPARSED_ARGUMENTS OR NOT DEFINED arg_SOURCES)
@@ -27,6 +35,7 @@ function(spirv_add_shaders target)
   set(libraries "")
   foreach(library IN LISTS arg_LINK)
     cmake_path(ABSOLUTE_PATH library NORMALIZE)
+    _spirv_check_path("${library}")
     list(APPEND libraries "${library}")
     list(APPEND arg_OPTIONS --link "${library}")
   endforeach()
@@ -34,6 +43,7 @@ function(spirv_add_shaders target)
   set(modules "")
   foreach(source IN LISTS arg_SOURCES)
     cmake_path(ABSOLUTE_PATH source NORMALIZE)
+    _spirv_check_path("${source}")
     cmake_path(IS_PREFIX base "${source}" NORMALIZE is_inside)
     if(NOT is_inside)
       message(FATAL_ERROR "spirv_add_shaders: ${source} is outside BASE_DIR, ${base}")
@@ -46,9 +56,8 @@ function(spirv_add_shaders target)
       OUTPUT "${stem}.spv" "${stem}.json" "${stem}.spv.h"
       COMMAND "${CMAKE_COMMAND}" -E make_directory "${folder}"
       COMMAND "${SPIRV_LLC}" -filetype=obj ${arg_OPTIONS} "${source}" -o "${stem}.spv" --reflect "${stem}.json"
-              --c-header "${stem}.spv.h" --c-name "${name}" --depfile "${stem}.d"
+              --c-header "${stem}.spv.h" --c-name "${name}"
       DEPENDS "${source}" ${libraries} "${SPIRV_LLC}"
-      DEPFILE "${stem}.d"
       COMMENT "Compiling shader ${name}"
       VERBATIM)
     list(APPEND modules "${stem}.spv")

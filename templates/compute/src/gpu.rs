@@ -2,9 +2,10 @@
 //!
 //! The `unsafe` blocks are Vulkan calls, and copies to and from mapped memory.
 
+use std::ffi::CStr;
 use std::slice;
 
-use ash::vk;
+use ash::{khr, vk};
 
 use crate::shaders::{Descriptor, Shader};
 
@@ -34,6 +35,10 @@ pub fn dispatch(shader: &Shader, buffers: &mut [(Descriptor, &mut [u8])], push: 
     Ok(())
 }
 
+fn offers(extensions: &[vk::ExtensionProperties], name: &CStr) -> bool {
+    extensions.iter().any(|extension| extension.extension_name_as_c_str().is_ok_and(|it| it == name))
+}
+
 type Destructor = Box<dyn FnOnce(&ash::Device)>;
 
 struct Gpu {
@@ -50,15 +55,22 @@ impl Gpu {
     fn new(shader: &Shader) -> Result<Self> {
         let (major, minor) = shader.requirements.vulkan_version.ok_or("this is not a Vulkan shader")?;
         let version = vk::make_api_version(0, major.into(), minor.into(), 0);
-        let extensions: Vec<_> = shader.requirements.device_extensions.iter().map(|name| name.as_ptr()).collect();
+        let mut extensions: Vec<_> = shader.requirements.device_extensions.iter().map(|name| name.as_ptr()).collect();
         if let features @ [_, ..] = shader.requirements.device_features {
             return Err(format!("`{}` needs {features:?}: enable them in `Gpu::new`", shader.name).into());
         }
         unsafe {
             let library = ash::Entry::load().map_err(|error| format!("cannot load Vulkan: {error}"))?;
             let application = vk::ApplicationInfo::default().api_version(version);
-            let instance =
-                library.create_instance(&vk::InstanceCreateInfo::default().application_info(&application), None)?;
+            let mut info = vk::InstanceCreateInfo::default().application_info(&application);
+            // The loader hides MoltenVK, the driver on macOS, from apps that do not ask for it.
+            let portability = [khr::portability_enumeration::NAME.as_ptr()];
+            if offers(&library.enumerate_instance_extension_properties(None)?, khr::portability_enumeration::NAME) {
+                info = info
+                    .flags(vk::InstanceCreateFlags::ENUMERATE_PORTABILITY_KHR)
+                    .enabled_extension_names(&portability);
+            }
+            let instance = library.create_instance(&info, None)?;
             let compute_family = |physical| {
                 let families = instance.get_physical_device_queue_family_properties(physical);
                 let index = families.iter().position(|family| family.queue_flags.contains(vk::QueueFlags::COMPUTE))?;
@@ -68,6 +80,10 @@ impl Gpu {
                 .filter(|&physical| instance.get_physical_device_properties(physical).api_version >= version)
                 .find_map(compute_family)
                 .ok_or(format!("there is no Vulkan {major}.{minor} device"))?;
+            // A device that has this extension requires it.
+            if offers(&instance.enumerate_device_extension_properties(physical)?, khr::portability_subset::NAME) {
+                extensions.push(khr::portability_subset::NAME.as_ptr());
+            }
             let queues = [vk::DeviceQueueCreateInfo::default().queue_family_index(family).queue_priorities(&[1.0])];
             let info = vk::DeviceCreateInfo::default().queue_create_infos(&queues).enabled_extension_names(&extensions);
             let device = instance.create_device(physical, &info, None)?;
@@ -179,7 +195,8 @@ impl Gpu {
         let written = vk::MemoryBarrier::default()
             .src_access_mask(vk::AccessFlags::SHADER_WRITE)
             .dst_access_mask(vk::AccessFlags::HOST_READ);
-        let (from, to) = (vk::PipelineStageFlags::COMPUTE_SHADER, vk::PipelineStageFlags::HOST);
+        let from = vk::PipelineStageFlags::COMPUTE_SHADER;
+        let to = vk::PipelineStageFlags::HOST;
         unsafe {
             let info = vk::CommandPoolCreateInfo::default().queue_family_index(self.family);
             let pool = self.own(self.device.create_command_pool(&info, None)?, ash::Device::destroy_command_pool);

@@ -148,6 +148,12 @@ impl Sandbox {
         fs::rename(self.path(from), self.path(to)).unwrap();
     }
 
+    /// Makes a symbolic link, in place of any that is there.
+    pub fn link(&self, path: &str, target: &str) {
+        let _ = fs::remove_file(self.path(path));
+        std::os::unix::fs::symlink(target, self.path(path)).unwrap();
+    }
+
     pub fn remove(&self, path: &str) {
         fs::remove_file(self.path(path)).or_else(|_| fs::remove_dir_all(self.path(path))).unwrap();
     }

@@ -25,13 +25,23 @@ pub struct Gpu {
 
 impl Gpu {
     pub fn new(window: Window) -> Result<Arc<Self>> {
-        let (display, handle) = (window.display_handle()?.as_raw(), window.window_handle()?.as_raw());
+        let display = window.display_handle()?.as_raw();
+        let handle = window.window_handle()?.as_raw();
         unsafe {
             let library = ash::Entry::load().map_err(|error| format!("cannot load Vulkan: {error}"))?;
             let application = vk::ApplicationInfo::default().api_version(vk::API_VERSION_1_3);
-            let extensions = ash_window::enumerate_required_extensions(display)?;
-            let info =
-                vk::InstanceCreateInfo::default().application_info(&application).enabled_extension_names(extensions);
+            let mut extensions = ash_window::enumerate_required_extensions(display)?.to_vec();
+            let mut flags = vk::InstanceCreateFlags::empty();
+            // The loader hides MoltenVK, the driver on macOS, from apps that do not ask for it.
+            let offered = library.enumerate_instance_extension_properties(None)?;
+            if offered.iter().any(|it| it.extension_name_as_c_str().ok() == Some(khr::portability_enumeration::NAME)) {
+                extensions.push(khr::portability_enumeration::NAME.as_ptr());
+                flags |= vk::InstanceCreateFlags::ENUMERATE_PORTABILITY_KHR;
+            }
+            let info = vk::InstanceCreateInfo::default()
+                .application_info(&application)
+                .flags(flags)
+                .enabled_extension_names(&extensions);
             let instance = library.create_instance(&info, None)?;
             let surface = ash_window::create_surface(&library, &instance, display, handle, None)?;
             let surfaces = khr::surface::Instance::new(&library, &instance);
@@ -51,7 +61,12 @@ impl Gpu {
                 .ok_or("no Vulkan 1.3 device can present to this window")?;
 
             let queues = [vk::DeviceQueueCreateInfo::default().queue_family_index(family).queue_priorities(&[1.0])];
-            let extensions = [khr::swapchain::NAME.as_ptr()];
+            let mut extensions = vec![khr::swapchain::NAME.as_ptr()];
+            // A device that has this extension requires it.
+            let offered = instance.enumerate_device_extension_properties(physical)?;
+            if offered.iter().any(|it| it.extension_name_as_c_str().ok() == Some(khr::portability_subset::NAME)) {
+                extensions.push(khr::portability_subset::NAME.as_ptr());
+            }
             // Every Vulkan 1.3 device has these. A shader's `REQUIREMENTS` list any others that it needs.
             let mut features = vk::PhysicalDeviceVulkan13Features::default()
                 .dynamic_rendering(true)
@@ -69,8 +84,8 @@ impl Gpu {
                 |it: &&vk::SurfaceFormatKHR| matches!(it.format, vk::Format::B8G8R8A8_SRGB | vk::Format::R8G8B8A8_SRGB);
             let format = *formats.iter().find(is_srgb).or(formats.first()).ok_or("the window has no format")?;
 
-            let (queue, swapchains) =
-                (device.get_device_queue(family, 0), khr::swapchain::Device::new(&instance, &device));
+            let queue = device.get_device_queue(family, 0);
+            let swapchains = khr::swapchain::Device::new(&instance, &device);
             Ok(Arc::new(Self {
                 instance,
                 physical,

@@ -79,7 +79,8 @@ impl Renderer {
                     .create_fence(&vk::FenceCreateInfo::default().flags(vk::FenceCreateFlags::SIGNALED), None)?;
                 frames.push(Frame { commands, acquired, finished, pipeline: None });
             }
-            let (push_stages, pending) = (push.stage_flags, VecDeque::new());
+            let push_stages = push.stage_flags;
+            let pending = VecDeque::new();
             Ok(Self { gpu, shaders, sets, push_stages, layout, pipeline, pending, pool, frames, swapchain: None })
         }
     }
@@ -87,7 +88,8 @@ impl Renderer {
     /// Starts a pipeline from the newest shaders. Frames go on with the old one until it is ready.
     pub fn reload(&mut self, reloader: &Reloader) {
         let stages = self.shaders.map(|shader| stage(&shader, reloader.words(shader.name).unwrap_or(shader.spirv)));
-        let (gpu, layout) = (self.gpu.clone(), self.layout);
+        let gpu = self.gpu.clone();
+        let layout = self.layout;
         self.pending.push_back(thread::spawn(move || Pipeline::new(gpu, layout, &stages)));
     }
 
@@ -129,7 +131,9 @@ impl Renderer {
             self.record(commands, target, swapchain.extent, push_constants)?;
             self.frames[0].pipeline = Some(self.pipeline.clone());
 
-            let (acquired, commands, drawn) = ([acquired], [commands], [target.drawn]);
+            let acquired = [acquired];
+            let commands = [commands];
+            let drawn = [target.drawn];
             let submit = vk::SubmitInfo::default()
                 .wait_semaphores(&acquired)
                 .wait_dst_stage_mask(&[vk::PipelineStageFlags::COLOR_ATTACHMENT_OUTPUT])
@@ -138,7 +142,8 @@ impl Renderer {
             device.reset_fences(&[finished])?;
             device.queue_submit(*queue, &[submit], finished)?;
 
-            let (handles, indices) = ([swapchain.handle], [index]);
+            let handles = [swapchain.handle];
+            let indices = [index];
             window.pre_present_notify();
             let present =
                 vk::PresentInfoKHR::default().wait_semaphores(&drawn).swapchains(&handles).image_indices(&indices);
@@ -148,8 +153,8 @@ impl Renderer {
 
     fn record(&self, commands: vk::CommandBuffer, target: &Target, extent: vk::Extent2D, push: &[u8]) -> VkResult<()> {
         let device = &self.gpu.device;
-        let (output, write) =
-            (vk::PipelineStageFlags2::COLOR_ATTACHMENT_OUTPUT, vk::AccessFlags2::COLOR_ATTACHMENT_WRITE);
+        let output = vk::PipelineStageFlags2::COLOR_ATTACHMENT_OUTPUT;
+        let write = vk::AccessFlags2::COLOR_ATTACHMENT_WRITE;
         let drawable = vk::ImageLayout::COLOR_ATTACHMENT_OPTIMAL;
         let barrier = vk::ImageMemoryBarrier2::default()
             .image(target.image)

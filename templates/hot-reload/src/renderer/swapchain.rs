@@ -35,7 +35,8 @@ impl Swapchain {
     pub fn new(gpu: &Arc<Gpu>, window_size: PhysicalSize<u32>) -> Result<Self> {
         unsafe {
             let limits = gpu.surfaces.get_physical_device_surface_capabilities(gpu.physical, gpu.surface)?;
-            let (least, most) = (limits.min_image_extent, limits.max_image_extent);
+            let least = limits.min_image_extent;
+            let most = limits.max_image_extent;
             let extent = vk::Extent2D {
                 width: window_size.width.clamp(least.width, most.width),
                 height: window_size.height.clamp(least.height, most.height),

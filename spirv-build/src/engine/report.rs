@@ -1,0 +1,101 @@
+//! What an update tells its caller, while it runs and afterwards.
+
+use std::collections::BTreeSet;
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use spirv_backend::Error;
+
+use super::discover::Shader;
+use super::places::Places;
+use super::store::{Output, Step};
+
+/// What an update is doing.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum Progress<'a> {
+    /// It has dealt with one more of the outdated shaders.
+    Compiled {
+        /// How many so far.
+        done: usize,
+        /// How many there are.
+        total: usize,
+    },
+    /// It is waiting for a front end.
+    Waiting,
+    /// A front end is taking long. The text says which.
+    Slow(&'a str),
+}
+
+/// Follows an update, and may halt it.
+pub type Observer<'a> = &'a (dyn Fn(Progress) -> ControlFlow<()> + Sync);
+
+/// A shader whose module is up to date.
+#[derive(Clone)]
+pub struct Built {
+    /// Which one.
+    pub shader: Shader,
+    /// How long it took, if this update compiled it.
+    pub elapsed: Option<Duration>,
+    pub(super) step: Arc<Step>,
+}
+
+impl Built {
+    /// The SPIR-V file.
+    pub fn module(&self) -> &Output {
+        &self.step.outputs[0]
+    }
+
+    /// The file that describes its interface to `spirv-reload`.
+    pub fn interface(&self) -> &Output {
+        &self.step.outputs[1]
+    }
+
+    /// Its Rust module, in a build script.
+    pub(crate) fn code(&self) -> &Output {
+        &self.step.outputs[2]
+    }
+}
+
+/// A shader or linked file that could not be compiled. A shader keeps its last good module.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Failure {
+    /// The path from the shader folder. It is empty if the fault lies with the folder or its `spirv.toml`.
+    pub source: String,
+    /// What is wrong.
+    pub error: Error,
+}
+
+impl Failure {
+    /// A fault of the folder as a whole.
+    pub fn of_folder(error: Error) -> Self {
+        Self { source: String::new(), error }
+    }
+}
+
+/// The state of the folder after an update.
+#[derive(Default)]
+#[non_exhaustive]
+pub struct Report {
+    /// Sorted by path, folder by folder.
+    pub built: Vec<Built>,
+    /// Linked files come first.
+    pub failures: Vec<Failure>,
+    /// The sources that have no result yet, because the update was halted or left a slow front end running.
+    pub unfinished: Vec<String>,
+    /// What front ends printed in runs that succeeded.
+    pub warnings: Vec<String>,
+    /// Settings that have no effect. Unlike warnings, they are in every report until they are mended.
+    pub unused_settings: Vec<String>,
+    /// What to watch for changes.
+    pub places: Places,
+    /// The paths that front ends and validators depend on, from the shader folder. They need not exist.
+    pub inputs: BTreeSet<PathBuf>,
+    /// The environment variables that they are known to read.
+    pub variables: BTreeSet<String>,
+    /// Whether the folder could be listed. If not, nothing is known of its shaders, and none is pruned.
+    pub is_listed: bool,
+}
