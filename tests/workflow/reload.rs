@@ -13,7 +13,7 @@ use crate::support::{Sandbox, assert_mentions, eventually, ir, run};
 /// What a build would embed now.
 fn embed(sandbox: &Sandbox) -> Embedded {
     let output = sandbox.path("embedded");
-    let report = Engine::new(&sandbox.path("shaders"), &output).update(&|_, _| ControlFlow::Continue(()));
+    let report = Engine::new(&sandbox.path("shaders"), &output).update(&|_| ControlFlow::Continue(()));
     assert!(report.failures.is_empty(), "{}", report.failures[0].error);
     let shaders = report.built.iter().map(|built| {
         let words = spirv_backend::validate::words_from_bytes(&fs::read(output.join(&built.module().path)).unwrap());
