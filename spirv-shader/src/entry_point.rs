@@ -31,13 +31,13 @@ macro_rules! __symbol {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __entry_point {
-    ($symbol:tt $function:ident $arguments:tt) => {
+    ($symbol:tt $call:block) => {
         const _: () = {
             use $crate::__private::Otherwise as _;
             $crate::__symbol! { $symbol
                 fn __spirv_entry() {
                     // Each argument refers to a variable of its own, which lives as long as the invocation.
-                    unsafe { $function $arguments }
+                    unsafe { $call }
                 }
             }
             let _ = __spirv_entry;
@@ -68,6 +68,13 @@ macro_rules! __parameter {
         &raw mut __SPIRV_VARIABLE as *mut $type
     }};
 
+    (@ $symbol:tt slice($length:ident) $type:ty) => {{
+        type __SpirvElement = <$type as $crate::__private::Contents<true>>::Element;
+        let length: u32 = $length;
+        let first = $crate::__parameter!(@ $symbol variable() [__SpirvElement; 1]);
+        ::core::ptr::slice_from_raw_parts_mut(first as *mut __SpirvElement, length as usize)
+    }};
+
     (@ $symbol:tt spec_constant($($default:expr)?) $type:ty) => {{
         // `mut`, so that nothing takes the default for the value.
         $crate::__symbol! { $symbol
@@ -78,6 +85,10 @@ macro_rules! __parameter {
 
     (@ $symbol:tt handles($has_attachment:literal) $type:ty) => {{
         const __SPIRV_CODE: u32 = <$type as $crate::__private::Handles>::TYPE_CODE;
+        const _: () = ::core::assert!(
+            $crate::__private::is_subpass_input(__SPIRV_CODE) == $has_attachment,
+            "a `subpass` image needs `input_attachment_index`, and nothing else can have it",
+        );
         $crate::__symbol! { $symbol
             static __SPIRV_DESCRIPTOR: $crate::__private::Descriptor = $crate::__private::Descriptor {
                 type_code: __SPIRV_CODE,
@@ -116,6 +127,7 @@ macro_rules! __parameter {
 /// The type consists of `Lane`s alone.
 #[diagnostic::on_unimplemented(message = "a specialisation constant is a scalar or an array of them, not `{Self}`")]
 pub unsafe trait SpecConstant {
+    /// The scalar.
     type Lane: Scalar;
 }
 

@@ -7,6 +7,7 @@ mod instructions;
 mod methods;
 mod parameters;
 pub mod sample_with;
+mod subpass;
 mod with_methods;
 
 use core::marker::PhantomData;
@@ -15,6 +16,9 @@ pub use abilities::{HasGather, HasQueryLevels, HasQuerySize, HasQuerySizeLod};
 pub use coordinate::{ImageCoordinate, ImageSizeQuery};
 pub use format::{ImageFormat, SampleType};
 pub use parameters::{AccessQualifier, Arrayed, Dimensionality, ImageDepth, Multisampled, Sampled};
+pub use subpass::ImageCoordinateSubpassData;
+#[doc(hidden)]
+pub use subpass::is_subpass_input;
 pub use with_methods::ImageWithMethods;
 
 pub use crate::Image;
@@ -103,7 +107,7 @@ for_any_image!(impl { Operand for AnyImage!() } {
         | DEPTH << 15
         | ARRAYED << 17
         | MULTISAMPLED << 18
-        | SAMPLED << 19
+        | if DIM == subpass::SUBPASS { Sampled::No as u32 } else { SAMPLED } << 19
         | FORMAT << 21;
 });
 for_any_image!(impl { Operand for SampledImage<AnyImage!()> } {

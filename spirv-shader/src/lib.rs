@@ -38,12 +38,17 @@ mod call;
 
 pub mod arch;
 pub mod byte_addressable_buffer;
+pub mod cooperative_matrix;
+pub mod debug_printf;
+mod device_ptr;
 mod entry_point;
 pub mod float;
 pub mod image;
 pub mod indirect_command;
+pub mod matrix;
 pub mod memory;
 mod operand;
+pub mod ray_tracing;
 mod resource;
 mod runtime_array;
 mod sampler;
@@ -53,6 +58,7 @@ mod typed_buffer;
 mod vector;
 
 pub use byte_addressable_buffer::ByteAddressableBuffer;
+pub use device_ptr::DevicePtr;
 pub use num_traits;
 pub use runtime_array::RuntimeArray;
 pub use sampler::Sampler;
@@ -84,16 +90,18 @@ export_glam! {
 pub mod macros {
     pub use spirv_shader_macros::{ScalarComposite, gpu_only, spirv};
 
-    pub use crate::Image;
+    pub use crate::{Image, debug_printf, debug_printfln};
 }
 
 /// What the expansions of macros use. It is no part of the API.
 #[doc(hidden)]
 pub mod __private {
-    pub use spirv_shader_macros::image_type;
+    pub use spirv_shader_macros::{image_type, printf};
 
     pub use crate::call::*;
     pub use crate::entry_point::*;
+    pub use crate::image::is_subpass_input;
     pub use crate::operand::*;
     pub use crate::resource::*;
+    pub use crate::vector::lanes;
 }

@@ -11,8 +11,11 @@ pub const FLOAT: u32 = 4;
 pub const POINTER: u32 = 5;
 pub const IMAGE: u32 = 6;
 pub const SAMPLER: u32 = 7;
+pub const ACCELERATION_STRUCTURE: u32 = 8;
 pub const STORAGE_BUFFER: u32 = 9;
 pub const UNIFORM_BUFFER: u32 = 10;
+pub const RAY_QUERY: u32 = 11;
+pub const COOPERATIVE_MATRIX: u32 = 12;
 
 pub const KIND_BITS: u32 = 0xf;
 pub const WIDTH_BITS: u32 = 0x30;
@@ -35,6 +38,10 @@ const fn vector_code<T: Scalar>(lanes: usize) -> u32 {
 /// No result, or an operand that is left out.
 impl Operand for () {
     const CODE: u32 = 0;
+}
+
+impl<T> Operand for *mut T {
+    const CODE: u32 = POINTER;
 }
 
 impl<T: ScalarOrVector> Operand for T {

@@ -14,7 +14,8 @@ use crate::{Scalar, ScalarComposite, ScalarOrVector, ScalarOrVectorTransform};
 /// `N` is 2, 3 or 4, and equals [`ScalarOrVector::N`].
 pub unsafe trait Vector<T: Scalar, const N: usize>: ScalarOrVector<Scalar = T> {}
 
-pub(crate) fn lanes<T: Scalar, const N: usize>(vector: impl Vector<T, N>) -> [T; N] {
+/// The lanes, in order.
+pub fn lanes<T: Scalar, const N: usize>(vector: impl Vector<T, N>) -> [T; N] {
     // `ScalarOrVector` promises this layout.
     unsafe { *(&raw const vector as *const [T; N]) }
 }

@@ -1,5 +1,7 @@
 //! The grammar of arguments, which `#[spirv]` and `Image!` share: `name`, `name = value` and `name(tokens)`.
 
+use std::fmt;
+
 use proc_macro2::{Ident, TokenStream};
 use quote::ToTokens;
 use syn::ext::IdentExt;
@@ -24,6 +26,32 @@ impl Parse for Argument {
             argument.list = Some(list.parse()?);
         }
         Ok(argument)
+    }
+}
+
+/// One side of a workgroup.
+#[derive(Clone, PartialEq)]
+pub enum Extent {
+    Fixed(u32),
+    /// The value of the parameter of that name, which is a specialisation constant.
+    Specialised(Ident),
+}
+
+impl Parse for Extent {
+    fn parse(input: ParseStream) -> Result<Self> {
+        match input.parse()? {
+            Some(name) => Ok(Self::Specialised(name)),
+            None => input.parse::<LitInt>()?.base10_parse().map(Self::Fixed),
+        }
+    }
+}
+
+impl fmt::Display for Extent {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Fixed(size) => size.fmt(formatter),
+            Self::Specialised(name) => name.unraw().fmt(formatter),
+        }
     }
 }
 
@@ -74,10 +102,10 @@ impl Argument {
         self.value::<LitInt>("<integer literal>")?.base10_parse()
     }
 
-    /// The integer literals between the parentheses.
-    pub fn numbers(&self) -> Result<Vec<u32>> {
+    /// The sizes between the parentheses.
+    pub fn sizes(&self) -> Result<Vec<Extent>> {
         let list = self.list.clone().unwrap_or_default();
-        Punctuated::<LitInt, Token![,]>::parse_terminated.parse2(list)?.iter().map(LitInt::base10_parse).collect()
+        Ok(Punctuated::<Extent, Token![,]>::parse_terminated.parse2(list)?.into_iter().collect())
     }
 
     /// The arguments between the parentheses, which may be absent.

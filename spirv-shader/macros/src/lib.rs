@@ -10,6 +10,7 @@ mod function;
 mod image;
 mod library;
 mod parameter;
+mod printf;
 mod vocabulary;
 
 use proc_macro::TokenStream;
@@ -46,4 +47,11 @@ pub fn scalar_composite(item: TokenStream) -> TokenStream {
 #[proc_macro]
 pub fn image_type(input: TokenStream) -> TokenStream {
     syn::parse_macro_input!(input with image::expand).into()
+}
+
+/// `debug_printf!`, after the library's path and the text that ends the line.
+#[doc(hidden)]
+#[proc_macro]
+pub fn printf(input: TokenStream) -> TokenStream {
+    syn::parse_macro_input!(input with printf::expand).into()
 }

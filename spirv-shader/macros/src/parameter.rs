@@ -1,14 +1,14 @@
 //! `#[spirv]` on a parameter of an entry point.
 
-use proc_macro2::{Ident, TokenStream};
-use quote::{quote, quote_spanned};
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::{format_ident, quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::{Attribute, Error, Result, Type};
 
 use crate::arguments::{self, Argument};
 use crate::function::Parameter;
 use crate::library;
-use crate::vocabulary::{self, Bearers, CLASSES, Class, DECORATIONS, INPUT, OUTPUT, VARYINGS};
+use crate::vocabulary::{self, Bearers, CLASSES, Class, DECORATIONS, INPUT, OUTPUT, PRIVATE, VARYINGS, WORKGROUP};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Passing {
@@ -17,14 +17,29 @@ enum Passing {
     Mutable,
 }
 
-/// The expression that declares the parameter's symbol and yields its argument.
+/// What the entry point's wrapper does for one parameter.
+pub struct Binding {
+    pub local: Ident,
+    /// Declares the parameter's symbol, and puts the argument in `local`.
+    pub statement: TokenStream,
+    pub argument: TokenStream,
+    pub is_spec_constant: bool,
+    /// The parameter that is this one's length.
+    pub length: Option<Ident>,
+}
+
+/// The wrapper's variable for a parameter. The prefix keeps it from hiding the function.
+pub fn local_for(name: &Ident) -> Ident {
+    Ident::new(&format!("__spirv_{}", name.unraw()), name.span().resolved_at(Span::mixed_site()))
+}
+
 pub fn expand(
     library: &TokenStream,
     entry_path: &str,
     order: usize,
     parameter: &Parameter,
     marks: &[Attribute],
-) -> Result<TokenStream> {
+) -> Result<Binding> {
     let span = parameter.span();
     let Some((_, declared)) = &parameter.annotation else {
         return Err(Error::new(span, "an entry point cannot be a method"));
@@ -32,6 +47,10 @@ pub fn expand(
     let (passing, referent) = split_reference(declared);
     let mut arguments = merge(marks)?;
     let (class, class_argument) = take_class(&mut arguments, passing)?;
+    let length = take_length(&mut arguments, class, referent)?;
+    if length.is_none() {
+        check_slice(class, referent)?;
+    }
     check_type(class, passing, declared, referent)?;
     let mut words = decorations(class, &arguments)?;
     let has = |name| arguments.iter().any(|argument| argument.name == name);
@@ -39,7 +58,14 @@ pub fn expand(
         return Err(Error::new(span, "a resource needs both `descriptor_set` and `binding`"));
     }
     let (class_word, storage) = match class {
-        Class::Variable(class) => (class, quote!(variable())),
+        Class::Variable(class) => match &length {
+            Some(length) => {
+                words.push(format!("length={}", length.unraw()));
+                let length = local_for(length);
+                (class, quote!(slice(#length)))
+            }
+            None => (class, quote!(variable())),
+        },
         Class::StorageBuffer => ("Descriptor", quote!(buffer(STORAGE_BUFFER))),
         Class::UniformBuffer => ("Descriptor", quote!(buffer(UNIFORM_BUFFER))),
         Class::Handle => {
@@ -52,16 +78,37 @@ pub fn expand(
             ("SpecConstant", quote!(spec_constant(#default)))
         }
     };
-    let name = parameter.name().map_or_else(|| format!("parameter{order}"), |name| name.unraw().to_string());
-    words.push(format!("name={name}"));
+    let name = parameter.name().unwrap_or_else(|| format_ident!("parameter{order}", span = span));
+    words.push(format!("name={}", name.unraw()));
     let before_module = format!("spirv.variable {class_word} of=");
     let after_module = format!("{entry_path} order={order} {}", words.join(" "));
     let passing = Ident::new(["value", "shared", "mutable"][passing as usize], span);
     let conditions = parameter.attributes.iter().filter(|attribute| attribute.path().is_ident("cfg"));
+    let conditions = quote!(#(#conditions)*);
     let library = library::at(library, span);
-    Ok(quote_spanned! {span=>
-        #(#conditions)* #library::__parameter!([#before_module, #after_module] #passing #storage #referent)
-    })
+    let local = local_for(&name);
+    let statement = quote_spanned! {span=>
+        #conditions let #local = #library::__parameter!([#before_module, #after_module] #passing #storage #referent);
+    };
+    let argument = quote!(#conditions #local);
+    Ok(Binding { local, statement, argument, is_spec_constant: class == Class::SpecConstant, length })
+}
+
+fn take_length(arguments: &mut Vec<Argument>, class: Class, referent: &Type) -> Result<Option<Ident>> {
+    let Some(argument) = arguments::take(arguments, "length") else { return Ok(None) };
+    if ![WORKGROUP, PRIVATE].contains(&class) || !matches!(bare(referent), Type::Slice(_)) {
+        return Err(argument.error("is only for a slice that is `workgroup` or `private`"));
+    }
+    argument.value("<a parameter that has `spec_constant`>").map(Some)
+}
+
+fn check_slice(class: Class, referent: &Type) -> Result<()> {
+    let message = match bare(referent) {
+        Type::Slice(_) if [WORKGROUP, PRIVATE].contains(&class) => "this slice needs a `length`, or else use an array",
+        Type::Slice(_) if !class.is_buffer() => "this cannot be a slice; use an array",
+        _ => return Ok(()),
+    };
+    Err(Error::new_spanned(referent, message))
 }
 
 fn merge(marks: &[Attribute]) -> Result<Vec<Argument>> {
@@ -108,7 +155,6 @@ fn take_class(arguments: &mut Vec<Argument>, passing: Passing) -> Result<(Class,
 
 fn check_type(class: Class, passing: Passing, declared: &Type, referent: &Type) -> Result<()> {
     let message = match bare(referent) {
-        Type::Slice(_) if !class.is_buffer() => "only a `storage_buffer` or a `uniform` can be a slice",
         Type::Reference(_) | Type::Ptr(_) => "a shader's interface cannot hold a pointer",
         Type::ImplTrait(_) => "an entry point cannot be generic",
         _ if passing == Passing::Mutable && class == Class::Handle => {

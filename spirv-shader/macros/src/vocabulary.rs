@@ -2,17 +2,32 @@
 
 use syn::Error;
 
-use crate::arguments::Argument;
+use crate::arguments::{Argument, Extent};
 
 /// Each stage and its execution model.
-pub const STAGES: &[(&str, &str)] = &[("compute", "GLCompute"), ("vertex", "Vertex"), ("fragment", "Fragment")];
+pub const STAGES: &[(&str, &str)] = &[
+    ("compute", "GLCompute"),
+    ("vertex", "Vertex"),
+    ("tessellation_control", "TessellationControl"),
+    ("tessellation_evaluation", "TessellationEvaluation"),
+    ("geometry", "Geometry"),
+    ("fragment", "Fragment"),
+    ("task_ext", "TaskEXT"),
+    ("mesh_ext", "MeshEXT"),
+    ("ray_generation", "RayGenerationKHR"),
+    ("intersection", "IntersectionKHR"),
+    ("any_hit", "AnyHitKHR"),
+    ("closest_hit", "ClosestHitKHR"),
+    ("miss", "MissKHR"),
+    ("callable", "CallableKHR"),
+];
 
 /// What follows the name of a mode or a decoration.
 #[derive(Clone, Copy)]
 pub enum Operands {
     Nothing,
     Number,
-    /// One to three numbers in parentheses.
+    /// One to three numbers, or names of specialisation constants, in parentheses.
     Size,
 }
 use Operands::{Nothing, Number, Size};
@@ -21,7 +36,12 @@ use Operands::{Nothing, Number, Size};
 pub type Stages = &'static [&'static str];
 const ALL: Stages = &[];
 const FRAGMENT: Stages = &["fragment"];
-pub const WITH_WORKGROUPS: Stages = &["compute", "task_ext", "mesh_ext", "task_nv", "mesh_nv"];
+const GEOMETRY: Stages = &["geometry"];
+const TESSELLATION: Stages = &["tessellation_control", "tessellation_evaluation"];
+const TESSELLATION_AND_GEOMETRY: Stages = &["tessellation_control", "tessellation_evaluation", "geometry"];
+const WITH_VERTICES: Stages = &["tessellation_control", "tessellation_evaluation", "geometry", "mesh_ext"];
+const MESH: Stages = &["mesh_ext"];
+pub const WITH_WORKGROUPS: Stages = &["compute", "task_ext", "mesh_ext"];
 
 pub const MODES: &[(&str, (&str, Operands, Stages))] = &[
     ("threads", ("LocalSize", Size, WITH_WORKGROUPS)),
@@ -41,6 +61,30 @@ pub const MODES: &[(&str, (&str, Operands, Stages))] = &[
     ("sample_interlock_unordered_ext", ("SampleInterlockUnorderedEXT", Nothing, FRAGMENT)),
     ("shading_rate_interlock_ordered_ext", ("ShadingRateInterlockOrderedEXT", Nothing, FRAGMENT)),
     ("shading_rate_interlock_unordered_ext", ("ShadingRateInterlockUnorderedEXT", Nothing, FRAGMENT)),
+    ("require_full_quads", ("RequireFullQuadsKHR", Nothing, FRAGMENT)),
+    ("quad_derivatives", ("QuadDerivativesKHR", Nothing, FRAGMENT)),
+    ("spacing_equal", ("SpacingEqual", Nothing, TESSELLATION)),
+    ("spacing_fraction_even", ("SpacingFractionalEven", Nothing, TESSELLATION)),
+    ("spacing_fraction_odd", ("SpacingFractionalOdd", Nothing, TESSELLATION)),
+    ("vertex_order_cw", ("VertexOrderCw", Nothing, TESSELLATION)),
+    ("vertex_order_ccw", ("VertexOrderCcw", Nothing, TESSELLATION)),
+    ("point_mode", ("PointMode", Nothing, TESSELLATION)),
+    ("quads", ("Quads", Nothing, TESSELLATION)),
+    ("isolines", ("Isolines", Nothing, TESSELLATION)),
+    ("triangles", ("Triangles", Nothing, TESSELLATION_AND_GEOMETRY)),
+    ("invocations", ("Invocations", Number, GEOMETRY)),
+    ("input_points", ("InputPoints", Nothing, GEOMETRY)),
+    ("input_lines", ("InputLines", Nothing, GEOMETRY)),
+    ("input_lines_adjacency", ("InputLinesAdjacency", Nothing, GEOMETRY)),
+    ("input_triangles_adjacency", ("InputTrianglesAdjacency", Nothing, GEOMETRY)),
+    ("output_vertices", ("OutputVertices", Number, WITH_VERTICES)),
+    ("output_points", ("OutputPoints", Nothing, &["geometry", "mesh_ext"])),
+    ("output_line_strip", ("OutputLineStrip", Nothing, GEOMETRY)),
+    ("output_triangle_strip", ("OutputTriangleStrip", Nothing, GEOMETRY)),
+    ("output_lines_ext", ("OutputLinesEXT", Nothing, MESH)),
+    ("output_triangles_ext", ("OutputTrianglesEXT", Nothing, MESH)),
+    ("output_primitives_ext", ("OutputPrimitivesEXT", Number, MESH)),
+    ("maximally_reconverges", ("MaximallyReconvergesKHR", Nothing, ALL)),
     ("xfb", ("Xfb", Nothing, &["vertex", "tessellation_evaluation", "geometry"])),
     ("denorm_preserve", ("DenormPreserve", Number, ALL)),
     ("denorm_flush_to_zero", ("DenormFlushToZero", Number, ALL)),
@@ -63,6 +107,8 @@ pub enum Class {
 use Class::Variable;
 pub const INPUT: Class = Variable("Input");
 pub const OUTPUT: Class = Variable("Output");
+pub const WORKGROUP: Class = Variable("Workgroup");
+pub const PRIVATE: Class = Variable("Private");
 
 impl Class {
     pub fn is_read_only(self) -> bool {
@@ -84,9 +130,16 @@ impl Class {
 pub const CLASSES: &[(&str, Class)] = &[
     ("input", INPUT),
     ("output", OUTPUT),
-    ("workgroup", Variable("Workgroup")),
-    ("private", Variable("Private")),
+    ("workgroup", WORKGROUP),
+    ("private", PRIVATE),
     ("push_constant", Variable("PushConstant")),
+    ("ray_payload", Variable("RayPayloadKHR")),
+    ("incoming_ray_payload", Variable("IncomingRayPayloadKHR")),
+    ("callable_data", Variable("CallableDataKHR")),
+    ("incoming_callable_data", Variable("IncomingCallableDataKHR")),
+    ("hit_attribute", Variable("HitAttributeKHR")),
+    ("shader_record_buffer", Variable("ShaderRecordBufferKHR")),
+    ("task_payload_workgroup_ext", Variable("TaskPayloadWorkgroupEXT")),
     ("storage_buffer", Class::StorageBuffer),
     ("uniform", Class::UniformBuffer),
     ("uniform_constant", Class::Handle),
@@ -96,6 +149,8 @@ pub const CLASSES: &[(&str, Class)] = &[
 /// The parameters that a decoration is for, in words and as a test.
 pub type Bearers = (&'static str, fn(Class) -> bool);
 pub const VARYINGS: Bearers = ("an input or an output", |class| class == INPUT || class == OUTPUT);
+const INPUTS: Bearers = ("an input", |class| class == INPUT);
+const IMAGES: Bearers = ("a subpass input", |class| class == Class::Handle);
 const OUTPUTS: Bearers = ("an output", |class| class == OUTPUT);
 const DESCRIPTORS: Bearers = ("a buffer, an image or another resource", Class::is_descriptor);
 
@@ -110,6 +165,14 @@ pub const DECORATIONS: &[(&str, (&str, Operands, Bearers))] = &[
     ("centroid", ("Centroid", Nothing, VARYINGS)),
     ("sample", ("Sample", Nothing, VARYINGS)),
     ("invariant", ("Invariant", Nothing, OUTPUTS)),
+    ("patch", ("Patch", Nothing, VARYINGS)),
+    ("per_primitive_ext", ("PerPrimitiveEXT", Nothing, VARYINGS)),
+    ("per_vertex", ("PerVertexKHR", Nothing, INPUTS)),
+    ("stream", ("Stream", Number, OUTPUTS)),
+    ("xfb_buffer", ("XfbBuffer", Number, OUTPUTS)),
+    ("xfb_stride", ("XfbStride", Number, OUTPUTS)),
+    ("xfb_offset", ("Offset", Number, OUTPUTS)),
+    ("input_attachment_index", ("InputAttachmentIndex", Number, IMAGES)),
 ];
 
 /// A built-in is written in snake case, such as `frag_coord` and `frag_size_ext`. The suffix `KHR` is left out.
@@ -121,6 +184,11 @@ const BUILT_INS: &str = "
     NumWorkgroups WorkgroupId LocalInvocationId GlobalInvocationId LocalInvocationIndex
     SubgroupSize NumSubgroups SubgroupId SubgroupLocalInvocationId
     SubgroupEqMask SubgroupGeMask SubgroupGtMask SubgroupLeMask SubgroupLtMask
+    InvocationId PatchVertices TessLevelOuter TessLevelInner TessCoord
+    PrimitivePointIndicesEXT PrimitiveLineIndicesEXT PrimitiveTriangleIndicesEXT CullPrimitiveEXT
+    LaunchIdKHR LaunchSizeKHR InstanceId InstanceCustomIndexKHR RayGeometryIndexKHR IncomingRayFlagsKHR CullMaskKHR
+    WorldRayOriginKHR WorldRayDirectionKHR ObjectRayOriginKHR ObjectRayDirectionKHR RayTminKHR RayTmaxKHR
+    ObjectToWorldKHR WorldToObjectKHR HitKindKHR HitTriangleVertexPositionsKHR
     BaryCoordNoPerspAMD BaryCoordNoPerspCentroidAMD BaryCoordNoPerspSampleAMD
     BaryCoordSmoothAMD BaryCoordSmoothCentroidAMD BaryCoordSmoothSampleAMD BaryCoordPullModelAMD
     ViewportMaskNV SecondaryPositionNV SecondaryViewportMaskNV PositionPerViewNV ViewportMaskPerViewNV
@@ -166,11 +234,11 @@ pub fn word(name: &str, operands: Operands, argument: &Argument) -> syn::Result<
         Nothing => Ok(name.to_owned()),
         Number => Ok(format!("{name}={}", argument.number()?)),
         Size => {
-            let mut size = argument.numbers()?;
-            if !(1..=3).contains(&size.len()) || size.contains(&0) {
+            let mut size = argument.sizes()?;
+            if !(1..=3).contains(&size.len()) || size.contains(&Extent::Fixed(0)) {
                 return Err(argument.error("takes one to three sizes above zero, as in `threads(8, 8)`"));
             }
-            size.resize(3, 1);
+            size.resize(3, Extent::Fixed(1));
             Ok(format!("{name}={},{},{}", size[0], size[1], size[2]))
         }
     }

@@ -19,6 +19,10 @@ pub fn at_level<L>(level: L) -> Listed<(), L, (), (), ()> {
     Listed((), level, (), (), ())
 }
 
+pub fn of_sample(index: u32) -> Listed<(), (), (), (), u32> {
+    Listed((), (), (), (), index)
+}
+
 pub fn with_gradients<X, Y>(along_x: X, along_y: Y) -> Listed<(), (), X, Y, ()> {
     Listed((), (), along_x, along_y, ())
 }
@@ -93,37 +97,55 @@ const fn check_fetch(mask: u32, has_float_level: bool) {
 }
 
 /// Defines functions whose last parameter is the image operands. The first instruction is for a level or gradients.
+/// A function that names a `[residency]` code yields an `Option`.
 macro_rules! with_operands {
-    ($($name:ident($($value:ident: $type:ident),*) = $explicit:ident or $implicit:ident, $check:ident;)*) => {$(
+    ($(
+        $name:ident($($value:ident: $type:ident),*) -> $result:ty =
+            $explicit:ident or $implicit:ident, $check:ident $([$residency:ident])?;
+    )*) => {$(
         pub fn $name<R: Operand, $($type: Operand,)* B: Operand, L: Operand, X: Operand, Y: Operand, S: Operand>(
             $($value: $type,)*
             operands: Listed<B, L, X, Y, S>,
-        ) -> R {
+        ) -> $result {
             const { $check(Listed::<B, L, X, Y, S>::MASK, Listed::<B, L, X, Y, S>::HAS_FLOAT_LEVEL) };
-            if const { Listed::<B, L, X, Y, S>::MASK & (LOD | GRAD) != 0 } {
-                with_operands!(@ $explicit($($value => $type,)*) operands)
+            $(let mut $residency = 0_i32;)?
+            let texel = if const { Listed::<B, L, X, Y, S>::MASK & (LOD | GRAD) != 0 } {
+                with_operands!(@ $explicit($($value => $type,)*) operands $($residency)?)
             } else {
-                with_operands!(@ $implicit($($value => $type,)*) operands)
-            }
+                with_operands!(@ $implicit($($value => $type,)*) operands $($residency)?)
+            };
+            $(let texel = call!(ImageSparseTexelsResident($residency => i32) -> bool).then_some(texel);)?
+            texel
         }
     )*};
-    (@ $instruction:ident($($first:tt)*) $operands:ident) => {
+    (@ $instruction:ident($($first:tt)*) $operands:ident $($residency:ident)?) => {
         call!($instruction(
             $($first)* const Listed::<B, L, X, Y, S>::MASK,
             $operands.0 => B, $operands.1 => L, $operands.2 => X, $operands.3 => Y, $operands.4 => S
+            $(, ptr &raw mut $residency)?
         ) -> R)
     };
 }
 
 with_operands! {
-    sample(image: I, sampler: A, at: C) = ImageSampleExplicitLod or ImageSampleImplicitLod, check_sample;
-    compare(image: I, sampler: A, at: C, reference: D) =
+    sample(image: I, sampler: A, at: C) -> R = ImageSampleExplicitLod or ImageSampleImplicitLod, check_sample;
+    compare(image: I, sampler: A, at: C, reference: D) -> R =
         ImageSampleDrefExplicitLod or ImageSampleDrefImplicitLod, check_sample;
-    project(image: I, sampler: A, at: C) = ImageSampleProjExplicitLod or ImageSampleProjImplicitLod, check_sample;
-    project_and_compare(image: I, sampler: A, at: C, reference: D) =
+    project(image: I, sampler: A, at: C) -> R = ImageSampleProjExplicitLod or ImageSampleProjImplicitLod, check_sample;
+    project_and_compare(image: I, sampler: A, at: C, reference: D) -> R =
         ImageSampleProjDrefExplicitLod or ImageSampleProjDrefImplicitLod, check_sample;
-    gather(image: I, sampler: A, at: C, component: K) = ImageGather or ImageGather, check_sample;
-    fetch(image: I, at: C) = ImageFetch or ImageFetch, check_fetch;
+    gather(image: I, sampler: A, at: C, component: K) -> R = ImageGather or ImageGather, check_sample;
+    fetch(image: I, at: C) -> R = ImageFetch or ImageFetch, check_fetch;
+    read(image: I, at: C) -> R = ImageRead or ImageRead, check_fetch;
+
+    sample_sparse(image: I, sampler: A, at: C) -> Option<R> =
+        ImageSparseSampleExplicitLod or ImageSparseSampleImplicitLod, check_sample [residency];
+    compare_sparse(image: I, sampler: A, at: C, reference: D) -> Option<R> =
+        ImageSparseSampleDrefExplicitLod or ImageSparseSampleDrefImplicitLod, check_sample [residency];
+    gather_sparse(image: I, sampler: A, at: C, component: K) -> Option<R> =
+        ImageSparseGather or ImageSparseGather, check_sample [residency];
+    fetch_sparse(image: I, at: C) -> Option<R> = ImageSparseFetch or ImageSparseFetch, check_fetch [residency];
+    read_sparse(image: I, at: C) -> Option<R> = ImageSparseRead or ImageSparseRead, check_fetch [residency];
 }
 
 macro_rules! without_operands {
@@ -135,7 +157,6 @@ macro_rules! without_operands {
 }
 
 without_operands! {
-    read(image: I, at: C) = ImageRead;
     write(image: I, at: C, texel: T) = ImageWrite;
     query_lod(image: I, sampler: A, at: C) = ImageQueryLod;
     query_levels(image: I) = ImageQueryLevels;

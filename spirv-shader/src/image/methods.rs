@@ -49,6 +49,10 @@ macro_rules! common_methods {
             channels.truncate_into()
         }
 
+        fn resident_texel(channels: Option<T::Vec4>) -> Option<T::SampleResult> {
+            channels.map(Self::texel)
+        }
+
         sampling_methods! {
             [$($sampler)?]
 
@@ -107,6 +111,35 @@ macro_rules! common_methods {
 
             /// The channel `component` of each of the four texels that a linear filter would blend.
             gather<HasGather, ARRAYED>(component: u32) -> T::Vec4 = gather(component, NO_OPERANDS);
+
+            /// [`sample`](Self::sample) of a sparse image: `None` if a texel that it needs has no memory.
+            sample_sparse<HasSample, ARRAYED>() -> Option<T::SampleResult> =
+                sample_sparse(NO_OPERANDS).resident_texel();
+
+            /// A [sparse sample](Self::sample_sparse), with `bias` added to the level.
+            sample_sparse_bias<HasSample, ARRAYED>(bias: f32) -> Option<T::SampleResult> =
+                sample_sparse(Listed(bias, (), (), (), ())).resident_texel();
+
+            /// A [sparse sample](Self::sample_sparse) at the level `lod`.
+            sample_sparse_by_lod<HasSample, ARRAYED>(lod: f32) -> Option<T::SampleResult> =
+                sample_sparse(at_level(lod)).resident_texel();
+
+            /// A [sparse sample](Self::sample_sparse) with the given derivatives.
+            sample_sparse_by_gradient<HasSample, ARRAYED>(
+                dx: impl ImageCoordinate<F, DIM, 0>, dy: impl ImageCoordinate<F, DIM, 0>
+            ) -> Option<T::SampleResult> = sample_sparse(with_gradients(dx, dy)).resident_texel();
+
+            /// A [comparison](Self::sample_depth_reference) in a [sparse](Self::sample_sparse) image.
+            sample_sparse_depth_reference<HasSample, ARRAYED>(reference: f32) -> Option<T> =
+                compare_sparse(reference, NO_OPERANDS);
+
+            /// A [sparse comparison](Self::sample_sparse_depth_reference) at the level `lod`.
+            sample_sparse_depth_reference_by_lod<HasSample, ARRAYED>(reference: f32, lod: f32) -> Option<T> =
+                compare_sparse(reference, at_level(lod));
+
+            /// [`gather`](Self::gather) from a [sparse](Self::sample_sparse) image.
+            gather_sparse<HasGather, ARRAYED>(component: u32) -> Option<T::Vec4> =
+                gather_sparse(component, NO_OPERANDS);
         }
 
         /// The level that a sample would use in `x`, and in `y` that level before it is clamped.
@@ -140,6 +173,18 @@ macro_rules! common_methods {
             Self: HasFetch,
         {
             Self::texel(instructions::fetch(*self, coordinate, at_level(lod)))
+        }
+
+        /// [`fetch_with_lod`](Self::fetch_with_lod) from a [sparse](Self::sample_sparse) image.
+        pub fn fetch_sparse<I: Integer>(
+            &self,
+            coordinate: impl ImageCoordinate<I, DIM, ARRAYED>,
+            lod: u32,
+        ) -> Option<T::SampleResult>
+        where
+            Self: HasFetch,
+        {
+            Self::resident_texel(instructions::fetch_sparse(*self, coordinate, at_level(lod)))
         }
 
         /// The number of levels.
@@ -188,7 +233,15 @@ for_any_image!(impl { AnyImage!() } {
     where
         Self: HasReadAndWrite,
     {
-        Self::texel(instructions::read(*self, coordinate))
+        Self::texel(instructions::read(*self, coordinate, NO_OPERANDS))
+    }
+
+    /// [`read`](Self::read) from a [sparse](Self::sample_sparse) image.
+    pub fn read_sparse<I: Integer>(&self, coordinate: impl ImageCoordinate<I, DIM, ARRAYED>) -> Option<T::SampleResult>
+    where
+        Self: HasReadAndWrite,
+    {
+        Self::resident_texel(instructions::read_sparse(*self, coordinate, NO_OPERANDS))
     }
 
     /// Stores one texel of a storage image.
