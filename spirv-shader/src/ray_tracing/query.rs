@@ -8,7 +8,10 @@ use crate::operand::{Operand, RAY_QUERY};
 /// Declares a `&mut` [`RayQuery`](crate::ray_tracing::RayQuery), as in `ray_query!(let mut query)`.
 #[macro_export]
 macro_rules! ray_query {
-    (let $(mut)? $name:ident) => {
+    (let mut $name:ident) => {
+        $crate::ray_query!(let $name)
+    };
+    (let $name:ident) => {
         let $name = &mut $crate::ray_tracing::RayQuery::__variable();
     };
 }
