@@ -12,6 +12,7 @@ export LP_NATIVE_VECTOR_WIDTH=256
 export MESA_SHADER_CACHE_DISABLE=true
 export LD_PRELOAD=libm.so.6
 export XDG_RUNTIME_DIR=${XDG_RUNTIME_DIR:-/tmp}
+export VK_LAYER_PATH=$SPIRV_TEST_TOOLS/workflow/share/vulkan/explicit_layer.d
 
 # OpenCL is PoCL.
 export OCL_ICD_VENDORS=$SPIRV_TEST_TOOLS/pocl/etc/OpenCL/vendors

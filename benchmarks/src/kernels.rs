@@ -30,7 +30,7 @@ pub fn run(setup: &Setup) -> Result<()> {
         pass.bindings.extend([((0, 0), vec![&input]), ((0, 1), vec![&output])]);
         let mut modules = modules(setup, kernel)?;
         let mut results = modules.iter().map(|(_, module)| {
-            pass.run(std::slice::from_ref(module));
+            pass.time(std::slice::from_ref(module), 1);
             output.read::<f32>()
         });
         let ours = results.next().unwrap_or_default();

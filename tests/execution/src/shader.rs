@@ -16,7 +16,7 @@ use bytemuck::Pod;
 use spirv_backend::{Compiled, Options};
 
 use crate::tools::{compile, target};
-use crate::vulkan::{Pass, Resource, Work};
+use crate::vulkan::{Module, Pass, Resource, Work};
 
 const ROW_WORDS: usize = 256;
 const ROWS: usize = 64;
@@ -128,10 +128,29 @@ fn stage_variable(ir: &mut String, global: &str, kind: &str, rest: &str) {
     _ = writeln!(ir, "{global} = external hidden thread_local {kind} {ty}, !spirv.Decorations !{{{nodes}}}");
 }
 
-/// A dispatch or a draw, under construction.
+/// One shader of a test.
+pub enum Stage {
+    /// IR, which is compiled for each target.
+    Ir(String),
+    /// A finished module, which is the same for all of them.
+    Module(Box<Module>),
+}
+
+impl From<String> for Stage {
+    fn from(ir: String) -> Self {
+        Self::Ir(ir)
+    }
+}
+
+impl From<Module> for Stage {
+    fn from(module: Module) -> Self {
+        Self::Module(Box::new(module))
+    }
+}
+
+/// A dispatch, a draw or a trace, under construction.
 pub struct Test<'r> {
-    /// The IR of each stage.
-    stages: Vec<String>,
+    stages: Vec<Stage>,
     pass: Pass<'r>,
     input: Vec<u32>,
     oldest_vulkan: u8,
@@ -149,24 +168,35 @@ pub fn workgroup<'r>(size: u32, globals: &str, body: &str) -> Test<'r> {
 
 /// Workgroups of a whole module.
 pub fn dispatch<'r>(ir: String, groups: [u32; 3]) -> Test<'r> {
-    Test::new(vec![ir], Work::Dispatch(groups))
+    pipeline([ir], Work::Dispatch(groups))
 }
 
 /// A fragment shader on one quad of pixels, unless it is given larger targets.
 pub fn fragment<'r>(globals: &str, body: &str) -> Test<'r> {
-    draw(vertex_ir(FULL_SCREEN.0, FULL_SCREEN.1), fragment_ir(globals, body), 3, 1)
+    draw(full_screen_ir(), fragment_ir(globals, body), 3, 1)
 }
 
 /// Triangles from two whole modules.
 pub fn draw<'r>(vertex: String, fragment: String, vertices: u32, instances: u32) -> Test<'r> {
-    Test::new(vec![vertex, fragment], Work::Draw { vertices, instances })
+    pipeline([vertex, fragment], Work::Draw { vertices, instances })
+}
+
+/// Any stages, in the order in which they run.
+pub fn pipeline<'r>(stages: impl IntoIterator<Item = impl Into<Stage>>, work: Work) -> Test<'r> {
+    Test {
+        stages: stages.into_iter().map(Into::into).collect(),
+        pass: Pass::new(work),
+        input: vec![0],
+        oldest_vulkan: 1,
+    }
+}
+
+/// The IR of a vertex shader whose three vertices cover the target.
+pub fn full_screen_ir() -> String {
+    vertex_ir(FULL_SCREEN.0, FULL_SCREEN.1)
 }
 
 impl<'r> Test<'r> {
-    fn new(stages: Vec<String>, work: Work) -> Self {
-        Self { stages, pass: Pass::new(work), input: vec![0], oldest_vulkan: 1 }
-    }
-
     /// The words that `@in` returns.
     pub fn input<T: Pod>(mut self, data: &[T]) -> Self {
         self.input = bytemuck::pod_collect_to_vec(data);
@@ -200,29 +230,61 @@ impl<'r> Test<'r> {
     /// the last of these, from the same initial state, and checks that they leave the same bytes.
     #[track_caller]
     pub fn run(self) -> Outcome {
-        let (input, output) = (Resource::storage(&self.input), Resource::storage(&[0_u32; ROWS * ROW_WORDS]));
+        let input = Resource::storage(&self.input);
+        let output = Resource::storage(&[0_u32; ROWS * ROW_WORDS]);
         let mut pass = self.pass;
         pass.bindings.extend([((3, 0), vec![&input]), ((3, 1), vec![&output])]);
-        let build = |options: Options| self.stages.iter().map(|ir| compile(ir, &options)).collect::<Vec<_>>();
+        let build = |options: Options| Build::new(&self.stages, &options);
         let mut by_version: Vec<_> =
             (self.oldest_vulkan..=4).map(|minor| build(target(&format!("vulkan1.{minor}")))).collect();
         let default = by_version.remove(usize::from(3 - self.oldest_vulkan));
 
-        let expected = pass.run(&default);
+        let prints = default.modules.iter().any(Module::prints);
+        let printed = if prints { pass.printed(&default.modules) } else { Vec::new() };
+        let expected = pass.run(&default.modules);
         let words = build(Options { force_words: true, ..Options::default() });
-        for (variant, stages) in [("the oldest target", &by_version[0]), ("words", &words)] {
-            let same_code = stages.iter().map(|stage| &stage.words).eq(default.iter().map(|stage| &stage.words));
-            let actual = if same_code { expected.clone() } else { pass.run(stages) };
+        for (variant, other) in [("the oldest target", &by_version[0]), ("words", &words)] {
+            let actual = if other.words().eq(default.words()) { expected.clone() } else { pass.run(&other.modules) };
             let differs = actual.iter().zip(&expected).enumerate().find(|(_, (actual, expected))| actual != expected);
             if let Some((word, (actual, expected))) = differs {
-                let ir = self.stages.last().unwrap();
+                let ir = self.stages.iter().rev().find_map(Stage::ir).unwrap_or_default();
                 panic!("word {word} of all resources is {expected:#x}, but {actual:#x} with {variant}, in:\n{ir}");
             }
         }
         let mut rows: Vec<_> =
             output.read::<u32>().chunks(ROW_WORDS).map(|row| row[1..=row[0] as usize].to_vec()).collect();
         while rows.pop_if(|row| row.is_empty()).is_some() {}
-        Outcome { rows, module: default.into_iter().next_back().unwrap() }
+        Outcome { rows, printed, module: default.last_compiled.expect("run finished modules with `Pass::run`") }
+    }
+}
+
+impl Stage {
+    fn ir(&self) -> Option<&str> {
+        match self {
+            Self::Ir(ir) => Some(ir),
+            Self::Module(_) => None,
+        }
+    }
+}
+
+/// A test's stages under one set of options.
+struct Build {
+    modules: Vec<Module>,
+    last_compiled: Option<Compiled>,
+}
+
+impl Build {
+    fn new(stages: &[Stage], options: &Options) -> Self {
+        let mut last_compiled = None;
+        let module = |stage: &Stage| match stage {
+            Stage::Ir(ir) => last_compiled.insert(compile(ir, options)).clone().into(),
+            Stage::Module(module) => Module::clone(module),
+        };
+        Self { modules: stages.iter().map(module).collect(), last_compiled }
+    }
+
+    fn words(&self) -> impl Iterator<Item = &Vec<u32>> {
+        self.modules.iter().map(|module| &module.words)
     }
 }
 
@@ -230,7 +292,9 @@ impl<'r> Test<'r> {
 pub struct Outcome {
     /// One for each invocation, up to the last that put anything.
     pub rows: Vec<Vec<u32>>,
-    /// The last stage, as compiled for the default target.
+    /// The text of each debug print.
+    pub printed: Vec<String>,
+    /// The last stage that came as IR, as compiled for the default target.
     pub module: Compiled,
 }
 
