@@ -33,7 +33,7 @@ mod stages;
 mod structure;
 mod target;
 pub mod validate;
-mod verify;
+mod well_formed;
 
 pub use diagnostic::{Diagnostic, Error, Location};
 pub use limits::MAX_SOURCE_BYTES;

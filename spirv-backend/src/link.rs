@@ -7,8 +7,8 @@ use rustc_hash::FxHashMap;
 use crate::diagnostic::{Fault, Position, fault};
 use crate::ir::{Constant, Context, DataLayout, Definition, Module, SymbolId, Type};
 use crate::limits::MAX_ERRORS;
-use crate::target::{Flavour, Platform};
-use crate::{Diagnostic, Error, Location, Options, Source, Target, parse, source, verify};
+use crate::target::{Platform, Pointers};
+use crate::{Diagnostic, Error, Location, Options, Source, Target, parse, source, well_formed};
 
 /// A file of shared code, whose definitions resolve the declarations of shaders.
 #[derive(Clone, Debug)]
@@ -25,7 +25,7 @@ impl Library {
     pub fn new(source: Source) -> Result<Self, Error> {
         let mut program = Program::default();
         program.read(&source)?;
-        program.check(verify::verify(&program.module, &program.cx))?;
+        program.check(well_formed::check(&program.module, &program.cx))?;
         let offered = program.module.symbols.iter().filter(|symbol| symbol.external && symbol.is_defined());
         let mut definitions: Vec<_> = offered.map(|symbol| symbol.name.clone()).collect();
         definitions.sort_unstable();
@@ -71,7 +71,7 @@ impl<'a> Program<'a> {
         program.choose_platform(options).map_err(|fault| program.error(vec![*fault]))?;
         program.link(libraries)?;
         program.cx.types.lay_out().map_err(|fault| program.error(vec![*fault]))?;
-        program.check(verify::verify(&program.module, &program.cx))?;
+        program.check(well_formed::check(&program.module, &program.cx))?;
         Ok(program)
     }
 
@@ -120,21 +120,21 @@ impl<'a> Program<'a> {
             own => own.and_then(|(target, ..)| target.ok()),
         };
         self.cx.platform = Platform::choose(options.target.as_ref(), own.as_ref());
-        let (flavour, written) =
-            (self.cx.platform.flavour, self.module.data_layout.take().filter(|(text, _)| !text.is_empty()));
+        let (pointers, written) =
+            (self.cx.platform.pointers, self.module.data_layout.take().filter(|(text, _)| !text.is_empty()));
         self.cx.types.data_layout = match &written {
             Some((text, at)) => DataLayout::parse(text).map_err(|fault| fault.at(*at))?,
-            None => DataLayout::of(flavour)?,
+            None => DataLayout::of(pointers)?,
         };
         let pointer_bits = self.cx.types.data_layout.pointer_bytes * 8;
-        match (flavour, written) {
-            (Flavour::Kernel { pointer_bits: wanted }, Some((_, at))) if u64::from(wanted) != pointer_bits => {
+        match (pointers, written) {
+            (Pointers::Physical { bits: wanted }, Some((_, at))) if u64::from(wanted) != pointer_bits => {
                 return Err(fault!(
                     "the data layout has {pointer_bits}-bit pointers, and the target {wanted}-bit ones"
                 )
                 .at(at));
             }
-            (Flavour::Shader, Some((_, at))) if !matches!(pointer_bits, 32 | 64) => {
+            (Pointers::Logical, Some((_, at))) if !matches!(pointer_bits, 32 | 64) => {
                 return Err(fault!("pointers have 32 or 64 bits").at(at));
             }
             _ => {}
@@ -200,9 +200,8 @@ impl<'a> Program<'a> {
         for id in external {
             let symbol = &mut self.module.symbols[id.index()];
             if winners[&symbol.name] != id {
-                symbol.definition = Definition::Alias(
-                    self.cx.constants.intern(Type::pointer(0), Constant::Symbol(winners[&symbol.name])),
-                );
+                symbol.definition =
+                    Definition::Alias(self.cx.constants.intern(Type::PTR, Constant::Symbol(winners[&symbol.name])));
             }
         }
         self.check(faults)

@@ -49,10 +49,10 @@ fn legalise(program: &mut Program, options: &Options) -> Fallible<Vec<Unit>> {
     let mut units = inline::inline(module, program.own_symbols, cx, options)?;
     split::split(module, cx, &mut units)?;
     for unit in &mut units {
-        if !cx.platform.is_kernel() {
+        if !cx.platform.is_opencl() {
             stages::specialise(cx, unit)?;
         }
-        let alone = matches!(unit.role, Role::Entry(_)) && !cx.platform.is_kernel();
+        let alone = matches!(unit.role, Role::Entry(_)) && !cx.platform.keeps_calls;
         let b = &mut Builder::new(cx, &mut unit.function);
         optimise::simplify(b)?;
         optimise::promote_locals(b, alone)?;
@@ -78,7 +78,7 @@ fn lower(
         let b = &mut Builder::new(cx, &mut unit.function);
         optimise::share_common_values(b.f);
         optimise::simplify(b)?;
-        if !b.cx.platform.is_kernel() {
+        if !b.cx.platform.allows_any_flow {
             structure::structure(b).map_err(|fault| fault.at(module[unit.symbol].at))?;
             stages::check(cx, unit)?;
         }

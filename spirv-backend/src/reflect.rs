@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 use spirv::{Decoration, Dim, StorageClass};
 
-use crate::ir::{self, Context, Module, Root, RootId, Type, Unit};
+use crate::ir::{self, Context, Module, Root, RootId, Type, Unit, space};
 use crate::reflection::{
     ArgumentKind, DataType, Descriptor, DescriptorKind, EntryPoint, ImageView, KernelArgument, PushConstants,
     Reflection, Requirements, Scalar, StageVariable,
@@ -128,8 +128,8 @@ fn argument_kind(cx: &Context, parameter: &ir::Parameter) -> ArgumentKind {
     let value = |ty: Type| ArgumentKind::Value { size: cx.types.size(ty) as u32, data: cx.types.data(ty) };
     match (parameter.attributes.byval, parameter.ty) {
         (Some(pointee), _) => value(pointee),
-        (_, ty) if ty == Type::pointer(2) => ArgumentKind::Constant,
-        (_, ty) if ty == Type::pointer(3) => ArgumentKind::Local,
+        (_, ty) if ty == Type::pointer(space::CONSTANT) => ArgumentKind::Constant,
+        (_, ty) if ty == Type::pointer(space::WORKGROUP) => ArgumentKind::Local,
         (_, ty) if ty.is_pointer() => ArgumentKind::Global,
         (_, ty) if cx.types.image(ty).is_some() => ArgumentKind::Image,
         (_, ty) if matches!(cx.types.target(ty), Some(("Sampler", ..))) => ArgumentKind::Sampler,

@@ -20,7 +20,7 @@ pub struct Target {
 
 /// SPIR-V's two dialects.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Flavour {
+enum Flavour {
     /// Vulkan: logical pointers and structured control flow.
     Shader,
     /// OpenCL: physical pointers and any control flow.
@@ -91,10 +91,42 @@ impl Target {
     }
 }
 
-/// A target with every choice made.
+/// Whose rules the module obeys, and whose built-in functions and resources the input may use.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Api {
+    Vulkan,
+    OpenCl,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Pointers {
+    /// A pointer is a path into one variable, so the compiler must find out which.
+    Logical,
+    /// A pointer is an address.
+    Physical { bits: u32 },
+}
+
+/// The extended instruction set for `sin` and its like.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Maths {
+    Glsl,
+    OpenCl,
+}
+
+/// A target with every choice made. A pass asks for the one property that it depends on.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Platform {
-    pub flavour: Flavour,
+    api: Api,
+    maths: Maths,
+    pub pointers: Pointers,
+    /// Otherwise every call is inlined.
+    pub keeps_calls: bool,
+    /// Otherwise control flow must be structured.
+    pub allows_any_flow: bool,
+    /// Whether integers of 8, 16 and 64 bits cost nothing to ask for.
+    pub has_every_integer: bool,
+    /// Whether vectors may have 8 or 16 lanes.
+    pub has_long_vectors: bool,
     /// Kernels without one get the oldest version that has all that they use.
     pub spirv_minor: Option<u8>,
     pub vulkan_minor: u8,
@@ -103,27 +135,61 @@ pub(crate) struct Platform {
 }
 
 impl Platform {
+    fn vulkan(vulkan_minor: u8, spirv_minor: u8, linkage: bool) -> Self {
+        Self {
+            api: Api::Vulkan,
+            maths: Maths::Glsl,
+            pointers: Pointers::Logical,
+            keeps_calls: false,
+            allows_any_flow: false,
+            has_every_integer: false,
+            has_long_vectors: false,
+            spirv_minor: Some(spirv_minor),
+            vulkan_minor,
+            linkage,
+        }
+    }
+
+    fn opencl(pointer_bits: u32, spirv_minor: Option<u8>) -> Self {
+        Self {
+            api: Api::OpenCl,
+            maths: Maths::OpenCl,
+            pointers: Pointers::Physical { bits: pointer_bits },
+            keeps_calls: true,
+            allows_any_flow: true,
+            has_every_integer: true,
+            has_long_vectors: true,
+            spirv_minor,
+            vulkan_minor: 0,
+            linkage: true,
+        }
+    }
     /// The option decides, then the file's triple, then the default.
     pub fn choose(option: Option<&Target>, file: Option<&Target>) -> Self {
         let flavour = option.and_then(|t| t.flavour).or(file.and_then(|t| t.flavour)).unwrap_or(Flavour::Shader);
-        if flavour != Flavour::Shader {
+        if let Flavour::Kernel { pointer_bits } = flavour {
             let spirv_minor = option.filter(|t| t.is_triple()).or(file).and_then(|t| t.spirv_minor);
-            return Self { flavour, spirv_minor, vulkan_minor: 0, linkage: true };
+            return Self::opencl(pointer_bits, spirv_minor);
         }
         let (vulkan, spirv) = option.or(file).map_or((None, None), |t| (t.vulkan_minor, t.spirv_minor));
         let loading = |spirv| SPIRV_OF_VULKAN.iter().find(|row| row.1 >= spirv).map(|row| row.0);
         let vulkan_minor = vulkan.or(spirv.and_then(loading)).unwrap_or(DEFAULT_VULKAN);
         let newest = SPIRV_OF_VULKAN[usize::from(vulkan_minor) - 1].1;
-        Self {
-            flavour,
-            spirv_minor: Some(spirv.unwrap_or(newest).clamp(SPIRV_OF_VULKAN[0].1, newest)),
-            vulkan_minor,
-            linkage: option.and_then(|t| t.library).or(file.and_then(|t| t.library)).unwrap_or(false),
-        }
+        let spirv_minor = spirv.unwrap_or(newest).clamp(SPIRV_OF_VULKAN[0].1, newest);
+        let linkage = option.and_then(|t| t.library).or(file.and_then(|t| t.library)).unwrap_or(false);
+        Self::vulkan(vulkan_minor, spirv_minor, linkage)
     }
 
-    pub fn is_kernel(self) -> bool {
-        self.flavour != Flavour::Shader
+    pub fn is_opencl(self) -> bool {
+        self.api == Api::OpenCl
+    }
+
+    pub fn has_opencl_maths(self) -> bool {
+        self.maths == Maths::OpenCl
+    }
+
+    pub fn has_physical_pointers(self) -> bool {
+        self.pointers != Pointers::Logical
     }
 
     pub fn has_spirv(self, minor: u8) -> bool {
@@ -132,12 +198,12 @@ impl Platform {
 
     /// Vulkan has nothing beyond the device.
     pub fn memory_scope(self, scope: spirv::Scope) -> spirv::Scope {
-        if scope == spirv::Scope::CrossDevice && !self.is_kernel() { spirv::Scope::Device } else { scope }
+        if scope == spirv::Scope::CrossDevice && !self.is_opencl() { spirv::Scope::Device } else { scope }
     }
 
     pub fn environment(self) -> Environment {
         match self.spirv_minor {
-            _ if self.is_kernel() => Environment::OpenCl,
+            _ if self.is_opencl() => Environment::OpenCl,
             Some(minor) if self.linkage => Environment::Universal(minor),
             _ => Environment::Vulkan(self.vulkan_minor),
         }

@@ -87,7 +87,7 @@ impl Emitter<'_> {
                 self.declare(S::ConstantComposite, Some(ty), &lanes)
             }
             Constant::Specialised(index) => self.spec_constant(ty, &cx.spec_constants[*index as usize]),
-            Constant::Root(root) if cx.platform.is_kernel() => {
+            Constant::Root(root) if cx.platform.has_physical_pointers() => {
                 let (ty, variable) = (self.type_id(ty), self.variable(*root));
                 self.declare(S::SpecConstantOp, Some(ty), &[S::Bitcast as u32, variable])
             }
@@ -108,7 +108,7 @@ impl Emitter<'_> {
                 let ty = self.type_id(ty);
                 self.declare(S::SpecConstantOp, Some(ty), &words)
             }
-            _ if cx.platform.is_kernel()
+            _ if cx.platform.is_opencl()
                 && cx.types.is_handle(ty)
                 && !matches!(cx.types.target(ty), Some(("Event", ..))) =>
             {

@@ -95,7 +95,7 @@ impl<'a> Emitter<'a> {
         match self.cx.constants.get(value) {
             Some(Constant::Literal(word)) => *word,
             Some(Constant::Variable(root)) => self.root(*root, None),
-            Some(Constant::Root(root)) if self.cx.platform.is_kernel() => {
+            Some(Constant::Root(root)) if self.cx.platform.has_physical_pointers() => {
                 self.root(*root, Some(self.cx.constants.ty(value)))
             }
             _ => self.constant(value),

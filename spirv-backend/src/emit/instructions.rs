@@ -5,7 +5,7 @@ use spirv::{Capability, Decoration, GlslStd450Op, GroupOperation, ImageFormat, I
 
 use super::{Emitter, Id, Section, capabilities, string};
 use crate::diagnostic::fault;
-use crate::ir::{Constant, Function, Op, Type, Value};
+use crate::ir::{Constant, Family, Function, Op, Type, Value};
 use crate::reflect::descriptor_kind;
 use crate::reflection::Stage;
 
@@ -17,10 +17,6 @@ const LOGICAL: [(S, S); 5] = [
     (S::IEqual, S::LogicalEqual),
     (S::INotEqual, S::LogicalNotEqual),
 ];
-
-fn within(opcode: S, first: S, last: S) -> bool {
-    opcode as u32 >= first as u32 && opcode as u32 <= last as u32
-}
 
 impl Emitter<'_> {
     fn type_of(&self, f: &Function, value: Value) -> Type {
@@ -91,7 +87,8 @@ impl Emitter<'_> {
 
     fn call_library(&mut self, words: &mut Vec<u32>, function: u32) -> S {
         let library = self.library.unwrap_or_else(|| {
-            let (id, name) = (self.fresh(), if self.cx.platform.is_kernel() { "OpenCL.std" } else { "GLSL.std.450" });
+            let (id, name) =
+                (self.fresh(), if self.cx.platform.has_opencl_maths() { "OpenCL.std" } else { "GLSL.std.450" });
             self.write(Section::Preamble, S::ExtInstImport, &[&[id][..], &string(name)].concat());
             *self.library.insert(id)
         });
@@ -104,22 +101,17 @@ impl Emitter<'_> {
         let (inst, operands) = (&f[value], f.operands(value));
         let fuses = matches!(opcode, S::FAdd | S::FSub | S::FMul | S::FDiv | S::FRem | S::Dot)
             || matches!(inst.op, Op::Glsl(GlslStd450Op::Fma));
-        if !inst.liberties.fuses && fuses && self.cx.platform.is_kernel() {
+        if !inst.fast_math.fuses && fuses && self.cx.platform.is_opencl() {
             self.body.summary.has_exact_arithmetic = true;
-        } else if !inst.liberties.fuses && fuses || inst.non_uniform {
+        } else if !inst.fast_math.fuses && fuses || inst.non_uniform {
             let id = self.value(value);
             self.decorate(id, if fuses { Decoration::NoContraction } else { Decoration::NonUniform }, &[]);
         }
-        match opcode {
-            S::AccessChain => return self.note_indexing(operands, inst.non_uniform),
-            S::Load | S::Store | S::ExtInst => return,
-            _ if within(opcode, S::SNegate, S::IsInf) || within(opcode, S::LogicalEqual, S::Not) => return,
-            _ if within(opcode, S::VectorExtractDynamic, S::CompositeInsert) || opcode == S::Bitcast => return,
-            _ if within(opcode, S::ImageSampleImplicitLod, S::ImageWrite) => self.note_image(f, opcode, operands),
-            _ if within(opcode, S::AtomicLoad, S::AtomicXor) => self.note_atomic(f, inst.ty, operands),
-            _ if within(opcode, S::GroupNonUniformElect, S::GroupNonUniformQuadSwap) => {
-                self.note_subgroup(f, opcode, operands)
-            }
+        match Family::of(opcode) {
+            _ if opcode == S::AccessChain => self.note_indexing(operands, inst.non_uniform),
+            Family::Atomic => self.note_atomic(f, inst.ty, operands),
+            family if family.yields_texel() || family == Family::TexelWrite => self.note_image(f, opcode, operands),
+            family if family.is_subgroup() => self.note_subgroup(f, opcode, operands),
             _ => {}
         }
         if !self.needs.opcodes.contains(&opcode) {
@@ -150,7 +142,7 @@ impl Emitter<'_> {
         });
         let image = operands.first().and_then(|&image| self.cx.types.image(self.type_of(f, image)));
         let unformatted =
-            !self.cx.platform.is_kernel() && image.is_some_and(|image| image.format == ImageFormat::Unknown);
+            !self.cx.platform.is_opencl() && image.is_some_and(|image| image.format == ImageFormat::Unknown);
         let needs = [
             (mask.is_some_and(|mask| mask.contains(ImageOperands::OFFSET)), Capability::ImageGatherExtended),
             (mask.is_some_and(|mask| mask.contains(ImageOperands::MIN_LOD)), Capability::MinLod),
@@ -179,7 +171,7 @@ impl Emitter<'_> {
 
     fn note_subgroup(&mut self, f: &Function, opcode: S, operands: &[Value]) {
         let extent = operands.get(1).and_then(|&extent| self.cx.constants.get(extent));
-        if within(opcode, S::GroupNonUniformIAdd, S::GroupNonUniformLogicalXor) {
+        if Family::of(opcode) == Family::SubgroupArithmetic {
             let clustered = extent == Some(&Constant::Literal(GroupOperation::ClusteredReduce as u32));
             self.require(if clustered {
                 Capability::GroupNonUniformClustered

@@ -20,7 +20,7 @@ use crate::diagnostic::{Fallible, Fault, Position, fault};
 use crate::ir::{Context, Module, Type, Unit};
 use crate::limits::MAX_NAME_BYTES;
 use crate::reflection::{DataType, Requirements};
-use crate::target::Flavour;
+use crate::target::Pointers;
 use functions::{Body, Summary};
 use needs::Needs;
 
@@ -100,10 +100,10 @@ pub fn emit(module: &Module, cx: &Context, units: &[Unit], options: &Options) ->
         body: Body::default(),
         scratch: Vec::new(),
     };
-    let (addressing, memory, capabilities): (_, _, &[_]) = match cx.platform.flavour {
-        Flavour::Shader => (AddressingModel::Logical, MemoryModel::GLSL450, &[Capability::Shader]),
-        Flavour::Kernel { pointer_bits } => {
-            let addressing = if pointer_bits == 32 { AddressingModel::Physical32 } else { AddressingModel::Physical64 };
+    let (addressing, memory, capabilities): (_, _, &[_]) = match cx.platform.pointers {
+        Pointers::Logical => (AddressingModel::Logical, MemoryModel::GLSL450, &[Capability::Shader]),
+        Pointers::Physical { bits } => {
+            let addressing = if bits == 32 { AddressingModel::Physical32 } else { AddressingModel::Physical64 };
             (addressing, MemoryModel::OpenCL, &[Capability::Kernel, Capability::Addresses])
         }
     };
@@ -112,7 +112,7 @@ pub fn emit(module: &Module, cx: &Context, units: &[Unit], options: &Options) ->
     let summaries: Vec<Summary> = units.iter().map(|unit| emitter.function(unit)).collect();
     emitter.entry_points(units, &summaries);
     emitter.write(Section::Preamble, S::MemoryModel, &[addressing as u32, memory as u32]);
-    if cx.platform.is_kernel() {
+    if cx.platform.is_opencl() {
         emitter.write(Section::Strings, S::Source, &[SourceLanguage::OpenCL_C as u32, opencl_version(module, cx)]);
     }
     emitter.finish()

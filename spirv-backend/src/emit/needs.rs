@@ -37,7 +37,7 @@ impl Emitter<'_> {
         if alternatives.is_empty() || alternatives.iter().any(|&capability| self.needs.has(capability)) {
             return;
         }
-        let kernel = self.cx.platform.is_kernel();
+        let kernel = self.cx.platform.is_opencl();
         let is_known = |&&own: &&Capability| {
             !matches!(own, Capability::Kernel | Capability::Shader)
                 && (kernel || UNIVERSAL.contains(&own) || row(own).is_some())
@@ -72,7 +72,7 @@ impl Needs {
         for &(capability, at) in &self.capabilities {
             // Every pointer of a kernel points to bytes.
             let is_universal =
-                UNIVERSAL.contains(&capability) || platform.is_kernel() && capability == Capability::Int8;
+                UNIVERSAL.contains(&capability) || platform.is_opencl() && capability == Capability::Int8;
             if !is_universal && options.allowed_capabilities.is_some() && !options.allows(&format!("{capability:?}")) {
                 let fault = fault!("this needs the capability {capability:?}, which is not allowed");
                 return Err(fault.help("add it to `allowed-capabilities`, or do without it").at(at));
@@ -86,7 +86,7 @@ impl Needs {
             minor = if extension.is_empty() { minor.max(since) } else { minor };
             wanted.push((feature, extensions));
         }
-        let is_vulkan = !platform.is_kernel();
+        let is_vulkan = !platform.is_opencl();
         let listed = |pick: &dyn Fn(&Feature) -> (&'static str, bool)| {
             let mut names: Vec<_> =
                 wanted.iter().map(pick).filter(|&(name, due)| due && !name.is_empty()).map(|pair| pair.0).collect();

@@ -5,7 +5,7 @@ use spirv::{Capability, Decoration, Dim, Op as S, StorageClass};
 
 use super::{Emitter, Id, Section};
 use crate::diagnostic::fault;
-use crate::ir::{Compound, ImageType, Kind, Type, storage_class};
+use crate::ir::{Compound, ImageType, Kind, Type, space};
 use crate::reflection::DataType;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -43,7 +43,7 @@ impl Emitter<'_> {
             (Kind::Int, 16) => Some(Capability::Int16),
             (Kind::Int, 64) => Some(Capability::Int64),
             // A kernel that only converts halves in memory runs without `cl_khr_fp16`.
-            (Kind::Float, 16) if self.cx.platform.is_kernel() => Some(Capability::Float16Buffer),
+            (Kind::Float, 16) if self.cx.platform.is_opencl() => Some(Capability::Float16Buffer),
             (Kind::Float, 16) => Some(Capability::Float16),
             (Kind::Float, 64) => Some(Capability::Float64),
             _ => None,
@@ -54,24 +54,26 @@ impl Emitter<'_> {
                 let element = self.simple(ty.element(), signed);
                 self.declare(S::TypeVector, None, &[element, ty.count()])
             }
-            Kind::Pointer if self.cx.platform.is_kernel() && ty.address_space() > 6 => {
+            Kind::Pointer
+                if self.cx.platform.has_physical_pointers() && !space::IN_KERNELS.contains(&ty.address_space()) =>
+            {
                 let fault = fault!("a kernel has no address space {}", ty.address_space());
                 self.fail(fault.help("use 0 (private), 1 (global), 2 (constant), 3 (local) or 4 (generic)"));
-                self.simple(Type::pointer(0), signed)
+                self.simple(Type::PTR, signed)
             }
             Kind::Int if ty.is_bool() => self.declare(S::TypeBool, None, &[]),
             Kind::Int => self.declare(S::TypeInt, None, &[ty.bits(), signed.into()]),
             Kind::Float => self.declare(S::TypeFloat, None, &[ty.bits()]),
             Kind::Pointer => {
                 let byte = self.type_id(Type::I8);
-                self.pointer_type(storage_class(ty.address_space()).unwrap_or(StorageClass::Generic), byte)
+                self.pointer_type(space::storage_class(ty.address_space()).unwrap_or(StorageClass::Generic), byte)
             }
             _ => self.declare(S::TypeVoid, None, &[]),
         }
     }
 
     pub(super) fn pointer_type(&mut self, class: StorageClass, pointee: Id) -> Id {
-        if self.cx.platform.is_kernel() && class != StorageClass::Input {
+        if self.cx.platform.has_physical_pointers() && class != StorageClass::Input {
             self.require_any(&class, &Operand::StorageClass(class).required_capabilities());
         }
         self.declare(S::TypePointer, None, &[class as u32, pointee])
@@ -125,7 +127,7 @@ impl Emitter<'_> {
 
     fn image_type(&mut self, image: &ImageType) -> Id {
         use Capability as C;
-        let (kernel, storage) = (self.cx.platform.is_kernel(), image.is_storage());
+        let (kernel, storage) = (self.cx.platform.is_opencl(), image.is_storage());
         let needs = [
             (kernel, C::ImageBasic),
             (kernel && image.access == Some(2), C::ImageReadWrite),

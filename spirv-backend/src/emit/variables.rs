@@ -29,8 +29,11 @@ impl Emitter<'_> {
             );
         } else if self.variables[id.index()] == 0 && self.fault.is_none() {
             self.nesting += 1;
-            let (contents, initialiser) =
-                if self.cx.platform.is_kernel() { self.kernel_object(root) } else { self.shader_object(id) };
+            let (contents, initialiser) = if self.cx.platform.has_physical_pointers() {
+                self.kernel_object(root)
+            } else {
+                self.shader_object(id)
+            };
             self.nesting -= 1;
             let ty = self.pointer_type(root.class, contents);
             let variable = self.new_variable(ty, root.class, initialiser);
@@ -120,7 +123,7 @@ impl Emitter<'_> {
         if let Some(linkage) = &root.linkage {
             self.link(variable, &linkage.name, if linkage.import { LinkageType::Import } else { LinkageType::Export });
         }
-        if self.cx.platform.is_kernel() {
+        if self.cx.platform.is_opencl() {
             self.decorate(
                 variable,
                 Decoration::Alignment,
@@ -164,7 +167,7 @@ impl Emitter<'_> {
         {
             self.decorate(variable, decoration, &[]);
         }
-        if self.cx.platform.is_kernel() {
+        if self.cx.platform.is_opencl() {
             // Runtimes that translate to LLVM IR know a built-in by this name.
             self.decorate(variable, Decoration::Constant, &[]);
             self.link(variable, &format!("__spirv_BuiltIn{builtin:?}"), LinkageType::Import);

@@ -33,7 +33,7 @@ struct Visit {
 pub fn is_inlined(module: &Module, cx: &Context, callee: SymbolId) -> bool {
     module[callee]
         .procedure()
-        .is_some_and(|callee| callee.body.is_some() && (!cx.platform.is_kernel() || callee.attributes.kernel))
+        .is_some_and(|callee| callee.body.is_some() && (!cx.platform.keeps_calls || callee.attributes.kernel))
 }
 
 impl CallGraph {

@@ -94,7 +94,7 @@ impl<'m> Inliner<'m> {
                     operands.push(if operand.is_constant() { operand } else { values[operand.index()] });
                 }
                 let inst = &source[value];
-                (b.at, b.liberties) = (inst.at, inst.liberties);
+                (b.at, b.fast_math) = (inst.at, inst.fast_math);
                 let copied = match inst.op {
                     Op::Call => self.call(b, job, (value, blocks[block.index()]), inst.ty, &operands),
                     Op::Alloca { ty, align_log2 } => {
@@ -165,7 +165,7 @@ impl<'m> Inliner<'m> {
                     return Ok(job.token);
                 }
                 // A kernel's control flow stays as it is, so it has no use for tokens.
-                "llvm.experimental.convergence.loop" if b.cx.platform.is_kernel() => return Ok(b.undef(ty)),
+                "llvm.experimental.convergence.loop" if b.cx.platform.allows_any_flow => return Ok(b.undef(ty)),
                 "llvm.experimental.convergence.loop" if ty == Type::TOKEN => {
                     return Ok(b.prepend(site.1, |b| b.push(Op::LoopToken, ty, &[token])));
                 }
@@ -202,7 +202,7 @@ impl<'m> Inliner<'m> {
             Ok(intrinsics::stop(b, ty))
         } else if b.cx.platform.linkage && !procedure.variadic {
             self.called.push(callee);
-            let callee = b.cx.constants.intern(Type::pointer(0), Constant::Symbol(callee));
+            let callee = b.cx.constants.intern(Type::PTR, Constant::Symbol(callee));
             Ok(b.push(Op::Call, ty, &[&[callee], arguments].concat()))
         } else {
             let fault = fault!("`@{name}` is called but never defined");
@@ -231,8 +231,8 @@ fn local(b: &mut Builder, ty: Type, align: u64, pointer: Type, repeated: bool) -
     let root = b.cx.add_root(RootKind::Local { repeated }, StorageClass::Function, ty, b.at)?;
     b.cx[root].align = b.cx[root].align.max(align);
     b.cx.has_repeated_locals |= repeated;
-    let address = b.cx.constants.intern(Type::pointer(0), Constant::Root(root));
-    Ok(if pointer == Type::pointer(0) { address } else { b.push(Op::SpaceCast, pointer, &[address]) })
+    let address = b.cx.constants.intern(Type::PTR, Constant::Root(root));
+    Ok(if pointer == Type::PTR { address } else { b.push(Op::SpaceCast, pointer, &[address]) })
 }
 
 fn allocate(

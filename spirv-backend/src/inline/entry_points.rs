@@ -101,7 +101,7 @@ pub fn entry_point(module: &Module, cx: &Context, id: SymbolId, options: &Option
 }
 
 fn stage(cx: &Context, procedure: &Procedure) -> Fallible<Option<Stage>> {
-    match (procedure.attributes.string("hlsl.shader"), procedure.attributes.kernel, cx.platform.is_kernel()) {
+    match (procedure.attributes.string("hlsl.shader"), procedure.attributes.kernel, cx.platform.is_opencl()) {
         (None, false, _) => Ok(None),
         (_, true, true) => Ok(Some(Stage::Kernel)),
         (None, true, false) => {

@@ -71,7 +71,7 @@ fn constructors(module: &Module, cx: &Context) -> Fallible<Vec<SymbolId>> {
             let &[priority, function, ..] = members(entry) else { continue };
             let callable =
                 |&id: &SymbolId| module[id].body().is_some_and(|body| body[BlockId::ENTRY].parameters.is_empty());
-            let function = module.symbol_of(cx, function).filter(callable).filter(|_| !cx.platform.is_kernel());
+            let function = module.symbol_of(cx, function).filter(callable).filter(|_| !cx.platform.is_opencl());
             let refusal =
                 || fault!("a global constructor must be defined, take no parameters, and be a shader's").at(symbol.at);
             found.push((cx.constants.number(priority), function.ok_or_else(refusal)?));

@@ -45,13 +45,13 @@ fn find_bit(b: &mut Builder, x: Value, highest: bool) -> Value {
     }
     let (none, alone) = (b.ones(ty), words.len() == 1);
     words.into_iter().fold(none, |found, (start, word): (u32, _)| {
-        let position = if b.cx.platform.is_kernel() {
+        let position = if b.cx.platform.has_opencl_maths() {
             let zeros = b.push(Op::OpenCl(if highest { Cl::clz } else { Cl::ctz }), ty, &[word]);
             b.xor(zeros, if highest { 31 } else { 0 })
         } else {
             b.push(Op::Glsl(if highest { G::FindUMsb } else { G::FindILsb }), ty, &[word])
         };
-        if alone && !b.cx.platform.is_kernel() {
+        if alone && !b.cx.platform.has_opencl_maths() {
             return position;
         }
         let (present, position) = (b.ne(word, 0), b.add(position, start));
@@ -102,7 +102,7 @@ pub fn reverse(b: &mut Builder, x: Value, unit: u32) -> Value {
 }
 
 fn reverse_word(b: &mut Builder, word: Value, unit: u32) -> Value {
-    if unit == 1 && !b.cx.platform.is_kernel() {
+    if unit == 1 && !b.cx.platform.has_opencl_maths() {
         return b.spirv(S::BitReverse, b.ty(word), &[word]);
     }
     let swaps = [(16, 0xffff), (8, 0x00ff_00ff), (4, 0x0f0f_0f0f), (2, 0x3333_3333), (1, 0x5555_5555)];

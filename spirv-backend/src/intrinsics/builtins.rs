@@ -62,7 +62,7 @@ pub fn builtin_by_name(name: &str) -> Option<B> {
 /// The whole value of a built-in. Vulkan lacks a few of OpenCL's, which follow from others.
 fn value(b: &mut Builder, builtin: B, ty: Type) -> Value {
     match builtin {
-        _ if b.cx.platform.is_kernel() => b.push(Op::BuiltIn(builtin), ty, &[]),
+        _ if b.cx.platform.is_opencl() => b.push(Op::BuiltIn(builtin), ty, &[]),
         B::GlobalSize => {
             let [groups, size] = [B::NumWorkgroups, B::WorkgroupSize].map(|factor| value(b, factor, ty));
             b.mul(groups, size)

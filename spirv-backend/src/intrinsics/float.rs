@@ -110,8 +110,8 @@ const LIBRARIES: [(G, Option<Cl>, bool); 39] = [
 /// Calls a function of the platform's maths library.
 pub fn maths(b: &mut Builder, function: G, ty: Type, arguments: &[Value]) -> Fallible<Value> {
     match LIBRARIES.iter().find(|row| row.0 == function) {
-        Some(&(_, Some(twin), _)) if b.cx.platform.is_kernel() => Ok(b.push(Op::OpenCl(twin), ty, arguments)),
-        _ if b.cx.platform.is_kernel() => Err(fault!("OpenCL has no `{function:?}`")),
+        Some(&(_, Some(twin), _)) if b.cx.platform.has_opencl_maths() => Ok(b.push(Op::OpenCl(twin), ty, arguments)),
+        _ if b.cx.platform.has_opencl_maths() => Err(fault!("OpenCL has no `{function:?}`")),
         Some((.., false)) if ty.bits() == 64 => {
             let fault = fault!("Vulkan has no `{}` for `double`", format!("{function:?}").to_lowercase());
             Err(fault.help("its transcendental functions take 16 or 32 bits: compute this in `float`"))
@@ -125,7 +125,7 @@ pub fn unary(b: &mut Builder, function: G, x: Value) -> Fallible<Value> {
 }
 
 fn multiply_add(b: &mut Builder, call: &Call) -> Fallible<Value> {
-    b.liberties.fuses = true;
+    b.fast_math.fuses = true;
     maths(b, G::Fma, call.ty, call.arguments)
 }
 
@@ -216,7 +216,7 @@ pub fn strict_extreme(b: &mut Builder, function: G, x: Value, y: Value) -> Falli
 /// GLSL's `Pow` is undefined for a negative base, and for a zero one unless the exponent is positive.
 fn power(b: &mut Builder, x: Value, y: Value) -> Fallible<Value> {
     let ty = b.ty(x);
-    if b.liberties.approximates || b.cx.platform.is_kernel() {
+    if b.fast_math.approximates || b.cx.platform.has_opencl_maths() {
         return maths(b, G::Pow, ty, &[x, y]);
     }
     let base = unary(b, G::FAbs, x)?;
@@ -259,7 +259,7 @@ fn integer_power(b: &mut Builder, call: &Call) -> Fallible<Value> {
 /// GLSL's `Atan2` is undefined at the origin.
 fn arctangent(b: &mut Builder, call: &Call) -> Fallible<Value> {
     let angle = maths(b, G::Atan2, call.ty, call.arguments)?;
-    if b.liberties.approximates || b.cx.platform.is_kernel() {
+    if b.fast_math.approximates || b.cx.platform.has_opencl_maths() {
         return Ok(angle);
     }
     let [flat, narrow] = [call[0], call[1]].map(|x| b.compare(S::FOrdEqual, x, 0.0));
@@ -275,7 +275,7 @@ fn sine_and_cosine(b: &mut Builder, call: &Call) -> Fallible<Value> {
 }
 
 fn power_of_ten(b: &mut Builder, call: &Call) -> Fallible<Value> {
-    if b.cx.platform.is_kernel() {
+    if b.cx.platform.has_opencl_maths() {
         return Ok(b.push(Op::OpenCl(Cl::exp10), call.ty, call.arguments));
     }
     let exponent = b.fmul(call[0], LOG2_10);
@@ -283,7 +283,7 @@ fn power_of_ten(b: &mut Builder, call: &Call) -> Fallible<Value> {
 }
 
 fn common_logarithm(b: &mut Builder, call: &Call) -> Fallible<Value> {
-    if b.cx.platform.is_kernel() {
+    if b.cx.platform.has_opencl_maths() {
         return Ok(b.push(Op::OpenCl(Cl::log10), call.ty, call.arguments));
     }
     let binary = unary(b, G::Log2, call[0])?;
@@ -305,7 +305,7 @@ pub fn scale(b: &mut Builder, x: Value, exponent: Value) -> Value {
         let field = b.zext(field, Type::int(ty.bits()));
         let bits = b.shl(field, fraction_bits(ty.bits()));
         let factor = b.bitcast(bits, ty);
-        b.liberties.fuses = false;
+        b.fast_math.fuses = false;
         b.fmul(product, factor)
     })
 }

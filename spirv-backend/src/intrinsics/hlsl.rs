@@ -59,7 +59,7 @@ fn clamp(b: &mut Builder, x: Value, low: Value, high: Value, signed: bool) -> Va
 }
 
 fn fraction(b: &mut Builder, call: &Call) -> Fallible<Value> {
-    if !b.cx.platform.is_kernel() {
+    if !b.cx.platform.has_opencl_maths() {
         return float::unary(b, G::Fract, call[0]);
     }
     float::unary(b, G::Floor, call[0]).map(|whole| b.fsub(call[0], whole))

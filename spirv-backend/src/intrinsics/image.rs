@@ -71,7 +71,7 @@ fn image_of(b: &Builder, call: &Call, fits: impl Fn(&ImageType) -> bool) -> Fall
     let image =
         b.cx.types
             .image(b.ty(call[0]))
-            .filter(|image| image.channel.is_number() && !b.cx.platform.is_kernel() && fits(image));
+            .filter(|image| image.channel.is_number() && !b.cx.platform.is_opencl() && fits(image));
     image.ok_or_else(|| fault!("`{}` does not apply to `{}`", call.name, b.cx.types.show(b.ty(call[0]))))
 }
 
@@ -231,7 +231,7 @@ fn extents(b: &mut Builder, call: &Call) -> Fallible<Value> {
 
 fn size(b: &mut Builder, call: &Call) -> Fallible<Value> {
     let size = match b.cx.types.buffer(b.ty(call[0])) {
-        Some(_) if !b.cx.platform.is_kernel() => b.push(Op::Length(b.ty(call[0])), Type::I32, &[call[0]]),
+        Some(_) if !b.cx.platform.is_opencl() => b.push(Op::Length(b.ty(call[0])), Type::I32, &[call[0]]),
         _ => extents(b, call)?,
     };
     Ok(b.resize(size, call.ty))

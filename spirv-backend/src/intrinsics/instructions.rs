@@ -7,7 +7,7 @@ use crate::diagnostic::Fallible;
 use crate::ir::{Builder, Op, Ordering, Type, Value};
 
 pub fn instruction(b: &mut Builder, op: Op, ty: Type, operands: &[Value]) -> Fallible<Value> {
-    let shader = !b.cx.platform.is_kernel();
+    let shader = !b.cx.platform.is_opencl();
     let wide = |value: Value| b.ty(value).bits() > 64;
     Ok(match (op, operands) {
         (Op::Fence(ordering, scope), _) => fence(b, ordering, scope),
@@ -20,7 +20,7 @@ pub fn instruction(b: &mut Builder, op: Op, ty: Type, operands: &[Value]) -> Fal
             let product = b.mul(quotient, y);
             b.sub(x, product)
         }
-        (Op::Spirv(S::FRem), _) if shader && !b.liberties.approximates && ty.is_float() => {
+        (Op::Spirv(S::FRem), _) if shader && !b.fast_math.approximates && ty.is_float() => {
             b.each_lane(ty, operands, &mut |b, lanes| exact_remainder(b, lanes[0], lanes[1]))
         }
         (Op::Spirv(opcode @ (S::Ordered | S::Unordered)), &[x, y]) => {
@@ -39,7 +39,7 @@ pub fn instruction(b: &mut Builder, op: Op, ty: Type, operands: &[Value]) -> Fal
 }
 
 pub fn fence(b: &mut Builder, ordering: Ordering, scope: Scope) -> Value {
-    let kernel = b.cx.platform.is_kernel();
+    let kernel = b.cx.platform.is_opencl();
     let global = if kernel { MemorySemantics::CROSS_WORKGROUP_MEMORY } else { MemorySemantics::UNIFORM_MEMORY };
     let semantics =
         ordering.semantics(None, global | MemorySemantics::WORKGROUP_MEMORY | MemorySemantics::IMAGE_MEMORY, kernel);
@@ -76,7 +76,7 @@ fn wide_division(b: &mut Builder, opcode: S, x: Value, y: Value) -> Value {
 
 /// Long division, in which every step is exact. Vulkan's own remainder is only as precise as a quotient.
 fn exact_remainder(b: &mut Builder, x: Value, y: Value) -> Value {
-    b.liberties.fuses = false;
+    b.fast_math.fuses = false;
     let ty = b.ty(x);
     let [dividend, divisor] = [x, y].map(|operand| b.push(Op::Glsl(G::FAbs), ty, &[operand]));
     // A subnormal divisor may be flushed to zero, and so would never grow.

@@ -31,7 +31,7 @@ pub const TABLE: &[Row] = &[
 
 /// Whether GLSL's integer functions take this value as it is.
 pub fn is_plain_word(b: &Builder, x: Value) -> bool {
-    b.ty(x).bits() == 32 && !b.cx.platform.is_kernel()
+    b.ty(x).bits() == 32 && !b.cx.platform.has_opencl_maths()
 }
 
 pub fn abs(b: &mut Builder, x: Value) -> Value {

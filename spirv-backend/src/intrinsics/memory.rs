@@ -5,7 +5,7 @@ use spirv::{GlslStd450Op as G, Op as S, Scope, StorageClass};
 use super::How::{Identity, Nothing, With};
 use super::{Call, Row, float, integer, stop};
 use crate::diagnostic::{Fallible, fault};
-use crate::ir::{Access, Action, Atomic, Builder, Edge, Exit, Op, Ordering, Type, Value, storage_class};
+use crate::ir::{Access, Action, Atomic, Builder, Edge, Exit, Op, Ordering, Type, Value, space};
 
 pub const TABLE: &[Row] = &[
     ("experimental.noalias.scope.decl", "v:*", Nothing),
@@ -122,14 +122,16 @@ fn masked(b: &mut Builder, call: &Call, stored: Option<Value>) -> Fallible<Value
 }
 
 pub fn explicit_cast(b: &mut Builder, call: &Call) -> Fallible<Value> {
-    let class = storage_class(call.ty.address_space());
+    let class = space::storage_class(call.ty.address_space());
     match class.filter(|class| {
         matches!(class, StorageClass::Function | StorageClass::CrossWorkgroup | StorageClass::Workgroup)
     }) {
-        _ if !b.cx.platform.is_kernel() => {
+        _ if !b.cx.platform.has_physical_pointers() => {
             Err(fault!("Vulkan has no generic pointers").help("this cast needs the triple `spirv64` or `spirv32`"))
         }
-        _ if b.ty(call[0]) != Type::pointer(4) => Err(fault!("this cast takes a generic pointer, `ptr addrspace(4)`")),
+        _ if b.ty(call[0]) != Type::pointer(space::GENERIC) => {
+            Err(fault!("this cast takes a generic pointer, `ptr addrspace(4)`"))
+        }
         Some(class) => {
             let class = b.literal(class as u32);
             Ok(b.spirv(S::GenericCastToPtrExplicit, call.ty, &[call[0], class]))

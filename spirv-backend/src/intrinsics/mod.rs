@@ -111,7 +111,7 @@ pub fn find(name: &str, platform: Platform) -> Option<Intrinsic> {
         let name = opencl::demangle(name).0;
         return match name {
             _ if name.starts_with("__spirv_") => raw::find(name).or(Some(raw::UNKNOWN)),
-            _ if platform.is_kernel() => opencl::find(name),
+            _ if platform.is_opencl() => opencl::find(name),
             _ => row(runtime::TABLE, name),
         };
     }
@@ -159,7 +159,7 @@ impl Intrinsic {
                 b.cx.types.show(b.ty(result)),
                 b.cx.types.show(ty)
             ));
-        } else if !b.cx.platform.is_kernel()
+        } else if !b.cx.platform.allows_any_flow
             && b.f[block].insts[start..].iter().any(|&value| b.f[value].op.is_convergent())
         {
             b.push(Op::Converge, Type::VOID, &[token]);

@@ -6,18 +6,8 @@ use spirv::{MemorySemantics as M, Op as S, Scope};
 use super::How::{Input, With};
 use super::{Call, Intrinsic, builtin_by_name, hlsl, memory, opencl};
 use crate::diagnostic::{Fallible, fault};
-use crate::ir::{Access, Action, Atomic, Builder, Constant, Op, Ordering, Type, Value};
+use crate::ir::{Access, Action, Atomic, Builder, Constant, Family, Op, Ordering, Type, Value};
 use crate::reflection::{Scalar, SpecConstant};
-
-/// The instructions that take only values and literals, and so need nothing of the passes.
-const PLAIN: [(S, S); 6] = [
-    (S::VectorExtractDynamic, S::VectorInsertDynamic),
-    (S::SampledImage, S::QuantizeToF16),
-    (S::SatConvertSToU, S::SatConvertUToS),
-    (S::SNegate, S::FwidthCoarse),
-    (S::ControlBarrier, S::MemoryBarrier),
-    (S::GroupAll, S::GroupSMax),
-];
 
 const ATOMICS: [(&str, Action); 21] = [
     ("FlagTestAndSet", Action::Update(Atomic::Exchange)),
@@ -49,9 +39,7 @@ fn opname(name: &str) -> &str {
 }
 
 fn grammar(name: &str) -> Option<&'static Instruction<'static>> {
-    let mut plain = PLAIN.iter().chain(&[(S::GroupNonUniformElect, S::GroupNonUniformQuadSwap)]);
-    let row = INSTRUCTION_TABLE.iter().find(|row| row.opname == opname(name))?;
-    plain.any(|&(first, last)| (first as u32..=last as u32).contains(&(row.opcode as u32))).then_some(row)
+    INSTRUCTION_TABLE.iter().find(|row| row.opname == opname(name) && Family::of(row.opcode).facts().callable)
 }
 
 fn atomic_action(name: &str) -> Option<Action> {
@@ -154,14 +142,17 @@ fn plain(b: &mut Builder, call: &Call) -> Fallible<Value> {
     let yields = row.operands.first().is_some_and(|first| first.kind == OperandKind::IdResultType);
     if yields == call.ty.is_void() {
         return Err(fault!("this call does not fit `Op{}`", row.opname));
-    } else if on_handles && !b.cx.platform.is_kernel() {
+    } else if on_handles && !b.cx.platform.is_opencl() {
         return Err(
             fault!("in a shader, `{}` takes only numbers", call.name).help("use the `llvm.spv.resource` intrinsics")
         );
     }
     b.cx.unchecked_call.get_or_insert(b.at);
     // C has no vectors of booleans, so its declarations of tests yield integers.
-    let is_test = (S::IsNan as u32..=S::FUnordGreaterThanEqual as u32).contains(&(row.opcode as u32));
+    let is_test = matches!(
+        Family::of(row.opcode),
+        Family::FloatTest | Family::FloatComparison | Family::IntegerComparison | Family::Logical
+    );
     if is_test && row.opcode != S::Select && call.ty.is_int() {
         let holds = b.push(Op::Raw(row.opcode), call.ty.of(Type::BOOL), &operands);
         return Ok(opencl::truth(b, holds, call.ty));

@@ -5,7 +5,7 @@ use spirv::Scope;
 use super::How::With;
 use super::{Call, Row, image};
 use crate::diagnostic::{Fallible, fault};
-use crate::ir::{Access, Action, Atomic, Builder, HandleSource, Op, Ordering, Type, Value};
+use crate::ir::{Access, Action, Atomic, Builder, HandleSource, Op, Ordering, Type, Value, space};
 
 pub const TABLE: &[Row] = &[
     ("getpointer", "p:hj", With(element_pointer)),
@@ -26,10 +26,10 @@ pub const TABLE: &[Row] = &[
     ("store.rawbuffer", "v:hw?*", With(|b, c| raw_access(b, c, Some(c[2])))),
 ];
 
-const BUFFER_POINTER: Type = Type::pointer(11);
+const BUFFER_POINTER: Type = Type::pointer(space::STORAGE_BUFFER);
 
 fn create(b: &mut Builder, call: &Call, source: HandleSource, operands: &[Value]) -> Fallible<Value> {
-    if b.cx.platform.is_kernel() {
+    if b.cx.platform.is_opencl() {
         return Err(
             fault!("a kernel has no descriptors").help("pass the resource as an argument, or use a `vulkan` triple")
         );
@@ -39,7 +39,7 @@ fn create(b: &mut Builder, call: &Call, source: HandleSource, operands: &[Value]
 
 /// Older dialects have a flag for a non-uniform index, in front of the name or in its place.
 fn handle(b: &mut Builder, call: &Call, source: HandleSource) -> Fallible<Value> {
-    let (rest, unnamed) = (&call.arguments[4..], b.zero(Type::pointer(0)));
+    let (rest, unnamed) = (&call.arguments[4..], b.zero(Type::PTR));
     let flagged = rest.iter().any(|&flag| b.ty(flag) == Type::BOOL && b.number(flag) != Some(0));
     let index = if flagged { b.push(Op::NonUniform, Type::I32, &[call[3]]) } else { call[3] };
     let name = rest.iter().copied().find(|&name| b.ty(name).is_pointer() && !b.ty(name).is_vector());
@@ -55,7 +55,7 @@ fn explicit_counter(b: &mut Builder, call: &Call) -> Fallible<Value> {
 
 /// The pointer to a buffer's contents, and their type.
 fn contents(b: &mut Builder, handle: Value, pointer: Type) -> Fallible<(Value, Type)> {
-    let buffer = b.cx.types.buffer(b.ty(handle)).filter(|_| !b.cx.platform.is_kernel());
+    let buffer = b.cx.types.buffer(b.ty(handle)).filter(|_| !b.cx.platform.is_opencl());
     let (contents, ..) = buffer.ok_or_else(|| fault!("`{}` is not a Vulkan buffer", b.cx.types.show(b.ty(handle))))?;
     Ok((b.push(Op::Contents, pointer, &[handle]), contents))
 }

@@ -5,7 +5,7 @@ use spirv::BuiltIn;
 use super::How::{Input, Nothing, With};
 use super::{Call, Row};
 use crate::diagnostic::{Fallible, fault};
-use crate::ir::{Access, Action, Builder, Op, Type, Value};
+use crate::ir::{Access, Action, Builder, Op, Type, Value, space};
 
 pub const TABLE: &[Row] = &[
     ("__hlsl_wave_get_lane_index", "w:", Input(BuiltIn::SubgroupLocalInvocationId)),
@@ -50,7 +50,7 @@ fn string_length(b: &mut Builder, call: &Call) -> Fallible<Value> {
 /// The first byte of a guard says whether its static local has been initialised. Each invocation has its own, so there
 /// is nothing to lock.
 fn guard(b: &Builder, call: &Call) -> Fallible<Value> {
-    if ![0, 10].map(Type::pointer).contains(&b.ty(call[0])) {
+    if !space::PER_INVOCATION.map(Type::pointer).contains(&b.ty(call[0])) {
         return Err(fault!("the guard of a static local must be private to the invocation"));
     }
     Ok(call[0])

@@ -91,7 +91,7 @@ pub fn combine_with(
         .or(opcodes[0].filter(|_| ty.is_int()))
         .ok_or_else(|| fault!("`{how}` does not apply to `{}`", b.cx.types.show(ty)))?;
     // Narrow integers are combined in their registers, with their signs where those matter.
-    let widens = ty.is_int() && (native.is_none() || !ty.is_bool() && !b.cx.platform.is_kernel());
+    let widens = ty.is_int() && (native.is_none() || !ty.is_bool() && !b.cx.platform.has_every_integer);
     let wide = if widens {
         integer::extend(b, x, Type::int(ty.bits().next_multiple_of(32)), matches!(how, "min" | "max"))
     } else {

@@ -2,7 +2,7 @@
 
 use spirv::Op as S;
 
-use super::{BlockId, Cfg, Constant, Context, Edge, Exit, Function, Liberties, Op, RootId, Type, Value, sign_extend};
+use super::{BlockId, Cfg, Constant, Context, Edge, Exit, FastMath, Function, Op, RootId, Type, Value, sign_extend};
 use crate::diagnostic::{Fallible, Fault, Position, fault};
 use crate::limits::MAX_EXPANDED;
 
@@ -13,7 +13,7 @@ pub struct Builder<'a> {
     pub block: BlockId,
     /// The position that they are blamed on.
     pub at: Position,
-    pub liberties: Liberties,
+    pub fast_math: FastMath,
     /// Room for the block that is being rewritten, which so keeps its own allocation.
     spare: Vec<Value>,
 }
@@ -64,7 +64,7 @@ fn too_large() -> Box<Fault> {
 
 impl<'a> Builder<'a> {
     pub fn new(cx: &'a mut Context, f: &'a mut Function) -> Self {
-        Self { cx, f, block: BlockId::ENTRY, at: 0, liberties: Liberties::default(), spare: Vec::new() }
+        Self { cx, f, block: BlockId::ENTRY, at: 0, fast_math: FastMath::default(), spare: Vec::new() }
     }
 
     pub fn blaming(self, at: Position) -> Self {
@@ -90,7 +90,7 @@ impl<'a> Builder<'a> {
         self.block = block;
         for &value in &insts {
             self.f.resolve_operands(value);
-            (self.at, self.liberties) = (self.f[value].at, self.f[value].liberties);
+            (self.at, self.fast_math) = (self.f[value].at, self.f[value].fast_math);
             match self.check_growth(0).and_then(|()| visit(self, value)) {
                 Ok(Rewrite::Keep) => self.f[self.block].insts.push(value),
                 Ok(Rewrite::Replace(new)) => self.f.replace(value, new),
@@ -147,7 +147,7 @@ impl<'a> Builder<'a> {
 
     pub(super) fn push_unfolded(&mut self, op: Op, ty: Type, operands: &[Value]) -> Value {
         let value = self.f.create(op, ty, operands, self.at);
-        self.f[value].liberties = self.liberties;
+        self.f[value].fast_math = self.fast_math;
         self.f[self.block].insts.push(value);
         value
     }
@@ -195,7 +195,7 @@ impl<'a> Builder<'a> {
 
     /// A root's base: a pointer in a kernel, and a tag in a shader.
     pub fn base(&mut self, root: RootId) -> Value {
-        let ty = if self.cx.platform.is_kernel() { self.cx[root].pointer_type() } else { Type::I32 };
+        let ty = if self.cx.platform.has_physical_pointers() { self.cx[root].pointer_type() } else { Type::I32 };
         self.cx.constants.intern(ty, Constant::Root(root))
     }
 

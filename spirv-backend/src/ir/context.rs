@@ -83,7 +83,7 @@ impl Context {
     pub fn register(&self, bits: u32) -> Option<Type> {
         match bits {
             1 => Some(Type::BOOL),
-            ..=16 if self.platform.is_kernel() => Some(Type::int(bits.next_power_of_two().max(8))),
+            ..=16 if self.platform.has_every_integer => Some(Type::int(bits.next_power_of_two().max(8))),
             ..=32 => Some(Type::I32),
             33..=64 if self.native_i64 => Some(Type::I64),
             _ => None,
@@ -92,12 +92,16 @@ impl Context {
 
     /// Whether SPIR-V has vectors of this length.
     pub fn has_vectors_of(&self, lanes: u32) -> bool {
-        matches!(lanes, 2..=4) || matches!(lanes, 8 | 16) && self.platform.is_kernel()
+        matches!(lanes, 2..=4) || matches!(lanes, 8 | 16) && self.platform.has_long_vectors
     }
 
     /// The type of byte offsets.
     pub fn offset_type(&self) -> Type {
-        if self.platform.is_kernel() { Type::int(self.types.data_layout.pointer_bytes as u32 * 8) } else { Type::I32 }
+        if self.platform.has_physical_pointers() {
+            Type::int(self.types.data_layout.pointer_bytes as u32 * 8)
+        } else {
+            Type::I32
+        }
     }
 
     pub fn typed_pointer(&mut self, class: StorageClass, pointee: Type) -> Type {

@@ -68,7 +68,7 @@ impl Builder<'_> {
             (Op::Offset, &[offset, index, stride]) => self.fold_offset(ty, offset, index, stride),
             (Op::Advance, &[pointer, bytes]) => self.fold_advance(ty, pointer, bytes),
             (Op::Freeze, &[x]) => self.fold_freeze(ty, x),
-            (Op::Borrow | Op::Repay, &[base, offset]) => self.fold_borrow(op, base, offset),
+            (Op::HighWord | Op::BaseOfHighWord, &[base, offset]) => self.fold_high_word(op, base, offset),
             (Op::NonUniform, &[index]) => index.is_constant().then_some(index),
             (Op::Access(access), &[base, offset, ref values @ ..]) if access.bytes != 0 => {
                 self.fold_access(access, ty, base, offset, values)
@@ -98,13 +98,13 @@ impl Builder<'_> {
         }
     }
 
-    fn fold_borrow(&mut self, op: Op, base: Value, offset: Value) -> Option<Value> {
-        let inverse = if op == Op::Borrow { Op::Repay } else { Op::Borrow };
+    fn fold_high_word(&mut self, op: Op, base: Value, offset: Value) -> Option<Value> {
+        let inverse = if op == Op::HighWord { Op::BaseOfHighWord } else { Op::HighWord };
         match (self.defined_by(base, inverse), self.number(base)) {
             (Some(&[inner, earlier]), _) if earlier == offset => Some(inner),
             _ if self.cx.constants.is_undef(offset) || self.signed_number(offset)? >= 0 => Some(base),
             (_, number) => {
-                Some(self.int(Type::I32, number?.wrapping_add_signed(if op == Op::Borrow { -1 } else { 1 })))
+                Some(self.int(Type::I32, number?.wrapping_add_signed(if op == Op::HighWord { -1 } else { 1 })))
             }
         }
     }

@@ -42,7 +42,7 @@ pub struct Inst {
     pub op: Op,
     pub ty: Type,
     pub at: Position,
-    pub liberties: Liberties,
+    pub fast_math: FastMath,
     /// A descriptor, or a pointer into one, that may differ between invocations.
     pub non_uniform: bool,
     /// A load from memory that nothing writes.
@@ -53,7 +53,7 @@ pub struct Inst {
 
 /// What fast-math flags allow a float operation.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Liberties {
+pub struct FastMath {
     /// It may be fused with its neighbours.
     pub fuses: bool,
     /// It may be Vulkan's nearest function, which has a smaller domain or less precision than LLVM's.
@@ -185,7 +185,7 @@ impl Function {
             op,
             ty,
             at,
-            liberties: Liberties::default(),
+            fast_math: FastMath::default(),
             non_uniform: false,
             immutable: false,
             operands,

@@ -3,7 +3,7 @@
 use super::{Compound, Kind, Type, Types};
 use crate::diagnostic::{Fallible, Fault, fault};
 use crate::limits::{MAX_ELEMENTS, MAX_NESTING};
-use crate::target::Flavour;
+use crate::target::Pointers;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct DataLayout {
@@ -29,11 +29,11 @@ impl Default for DataLayout {
 
 impl DataLayout {
     /// The layout that LLVM gives a file that has none.
-    pub fn of(flavour: Flavour) -> Fallible<Self> {
-        Self::parse(match flavour {
-            Flavour::Shader => "e-ve-i64:64",
-            Flavour::Kernel { pointer_bits: 32 } => "e-p:32:32-i64:64",
-            Flavour::Kernel { .. } => "e-i64:64",
+    pub fn of(pointers: Pointers) -> Fallible<Self> {
+        Self::parse(match pointers {
+            Pointers::Logical => "e-ve-i64:64",
+            Pointers::Physical { bits: 32 } => "e-p:32:32-i64:64",
+            Pointers::Physical { .. } => "e-i64:64",
         })
     }
 

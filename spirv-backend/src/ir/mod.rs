@@ -19,7 +19,9 @@ mod lists;
 mod metadata;
 mod module;
 mod op;
+mod opcodes;
 mod root;
+pub mod space;
 mod types;
 
 pub use access::{Access, Action, Atomic, Ordering};
@@ -29,14 +31,15 @@ pub use cfg::{Cfg, EdgeId};
 pub use constants::Constant;
 pub use context::{Context, EntryPoint, Role, Unit};
 pub use dominators::Dominators;
-pub use function::{Block, BlockId, Edge, Exit, Function, Hint, Inst, Liberties, Merge, Transfer, Value};
+pub use function::{Block, BlockId, Edge, Exit, FastMath, Function, Hint, Inst, Merge, Transfer, Value};
 pub use image::ImageType;
 pub use layout::DataLayout;
 pub use lists::Lists;
 pub use metadata::{Metadata, Node, NodeId};
 pub use module::{Attributes, Definition, Global, Module, Parameter, Procedure, Symbol, SymbolId};
-pub use op::{Effect, HandleSource, Op};
-pub use root::{Binding, Decoration, Linkage, Piece, Representation, Root, RootId, RootKind, storage_class};
+pub use op::{HandleSource, Op};
+pub use opcodes::{Effect, Family, OpenClSection};
+pub use root::{Binding, Decoration, Linkage, Piece, Representation, Root, RootId, RootKind};
 pub use types::{Compound, Kind, Type, Types};
 
 /// Declares a copyable index into a vector.

@@ -2,6 +2,7 @@
 
 use spirv::{BuiltIn, GlslStd450Op, Op as S, OpenclStd100Op, Scope};
 
+use super::opcodes::{Effect, Facts, Family, LANEWISE, PURE, READS, WRITES, glsl_facts, opencl_facts};
 use super::{Access, Action, Ordering, RootId, Type};
 
 /// Once values are split, a pointer operand below is two: a base and a byte offset. In a shader the base is an `i32`
@@ -58,9 +59,9 @@ pub enum Op {
 
     // These end when memory is lowered.
     /// `[base, offset]`: the high word of a shader's address. A negative offset borrows from it, as among integers.
-    Borrow,
+    HighWord,
     /// `[high word, offset]`: the base again.
-    Repay,
+    BaseOfHighWord,
     /// `[offset, index, stride]`: address arithmetic, which unlike the program's own never wraps.
     Offset,
     /// `[pointer, bytes]`, in a kernel.
@@ -110,99 +111,70 @@ pub enum HandleSource {
     HeapCounter,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Effect {
-    /// The result follows from the operands, so equal instructions may be merged.
-    None,
-    /// The result depends on memory or on other invocations. The instruction may go if it is unused.
-    Reads,
-    /// The instruction stays.
-    Writes,
-}
-
-/// Whether an opcode lies in a stretch of the specification's numbering.
-fn within(opcode: S, first: S, last: S) -> bool {
-    opcode as u32 >= first as u32 && opcode as u32 <= last as u32
-}
-
-fn is_derivative(opcode: S) -> bool {
-    within(opcode, S::DPdx, S::FwidthCoarse)
-}
-
-fn is_subgroup(opcode: S) -> bool {
-    within(opcode, S::GroupNonUniformElect, S::GroupNonUniformQuadSwap)
-}
-
-fn is_arithmetic(opcode: S) -> bool {
-    within(opcode, S::ConvertFToU, S::BitCount)
-}
-
-fn touches_memory(function: OpenclStd100Op) -> bool {
-    use OpenclStd100Op as Cl;
-    (Cl::vloadn as u32..=Cl::vstorea_halfn_r as u32).contains(&(function as u32))
-        || matches!(function, Cl::fract | Cl::frexp | Cl::lgamma_r | Cl::modf | Cl::remquo | Cl::sincos | Cl::printf)
-}
-
 impl Op {
-    pub fn effect(self) -> Effect {
+    /// There is no default here, so that a new operation must say what it does.
+    fn facts(self) -> Facts {
         match self {
-            Self::Spirv(opcode) if is_arithmetic(opcode) || within(opcode, S::VectorExtractDynamic, S::CopyObject) => {
-                Effect::None
-            }
-            Self::OpenCl(function) if !touches_memory(function) => Effect::None,
-            Self::Spirv(S::ImageWrite) | Self::Image(S::ImageWrite, _) => Effect::Writes,
-            Self::Spirv(opcode) if is_derivative(opcode) || is_subgroup(opcode) => Effect::Reads,
-            Self::Spirv(opcode) if within(opcode, S::SampledImage, S::ImageQuerySamples) => Effect::Reads,
-            Self::Spirv(S::AccessChain | S::ImageTexelPointer | S::Load | S::ArrayLength) => Effect::Reads,
-            Self::Access(Access { action: Action::Load, volatile: false, ordering: None, .. }) => Effect::Reads,
-            Self::Image(..) | Self::Read(_) | Self::LoopToken | Self::Alloca { .. } => Effect::Reads,
-            Self::BuiltIn(BuiltIn::HelperInvocation) => Effect::Reads,
-            Self::Spirv(_)
-            | Self::Raw(_)
-            | Self::OpenCl(_)
+            Self::Spirv(opcode) | Self::Image(opcode, _) => Family::of(opcode).facts(),
+            Self::Raw(opcode) => Facts { convergent: Family::of(opcode).facts().convergent, ..WRITES },
+            Self::Glsl(function) => glsl_facts(function),
+            Self::OpenCl(function) => opencl_facts(function),
+            Self::Rounded(..) | Self::Gep(_) | Self::SpaceCast => LANEWISE,
+            Self::Access(Access { action: Action::Load, volatile: false, ordering: None, .. })
+            | Self::BuiltIn(BuiltIn::HelperInvocation)
+            | Self::Alloca { .. }
+            | Self::LoopToken
+            | Self::Read(_) => READS,
+            Self::Access(_)
             | Self::Call
-            | Self::Access(_)
             | Self::Fail(_)
-            | Self::Fence(..) => Effect::Writes,
-            Self::Copy { .. } | Self::Fill { .. } | Self::NameBuffer(_) | Self::Converge | Self::Write(_) => {
-                Effect::Writes
-            }
-            _ => Effect::None,
+            | Self::Fence(..)
+            | Self::Copy { .. }
+            | Self::Fill { .. }
+            | Self::NameBuffer(_)
+            | Self::Converge
+            | Self::Write(_) => WRITES,
+            Self::Parameter
+            | Self::BuiltIn(_)
+            | Self::Contents
+            | Self::Freeze
+            | Self::HighWord
+            | Self::BaseOfHighWord
+            | Self::Offset
+            | Self::Advance
+            | Self::Handle(..)
+            | Self::Element
+            | Self::NonUniform
+            | Self::Texel
+            | Self::Length(_) => PURE,
         }
     }
 
-    /// Whether each lane of the result follows from the same lane of the vector operands.
-    pub fn is_lanewise(self) -> bool {
-        use GlslStd450Op as G;
+    /// The family of the SPIR-V instruction that this is, in whichever form.
+    pub fn family(self) -> Family {
         match self {
-            Self::Spirv(S::Bitcast | S::Dot | S::Any | S::All | S::UMulExtended | S::SMulExtended) => false,
-            Self::Spirv(opcode) if within(opcode, S::GroupNonUniformBallot, S::GroupNonUniformBallotFindMSB) => false,
-            Self::Spirv(opcode) => is_arithmetic(opcode) || is_derivative(opcode) || is_subgroup(opcode),
-            Self::Glsl(
-                G::Length | G::Distance | G::Cross | G::Normalize | G::FaceForward | G::Reflect | G::Refract,
-            ) => false,
-            Self::Glsl(G::PackHalf2x16 | G::UnpackHalf2x16) => false,
-            Self::OpenCl(OpenclStd100Op::clz | OpenclStd100Op::ctz) => true,
-            Self::OpenCl(opcode) => opcode as u32 <= OpenclStd100Op::sign as u32,
-            Self::Glsl(_) | Self::Rounded(..) | Self::Gep(_) | Self::SpaceCast => true,
-            _ => false,
+            Self::Spirv(opcode) | Self::Raw(opcode) | Self::Image(opcode, _) => Family::of(opcode),
+            _ => Family::Unknown,
         }
+    }
+
+    pub fn effect(self) -> Effect {
+        self.facts().effect
+    }
+
+    pub fn is_lanewise(self) -> bool {
+        self.facts().lanewise
+    }
+
+    pub fn is_convergent(self) -> bool {
+        self.facts().convergent
     }
 
     pub fn compares_integers(self) -> bool {
-        matches!(self, Self::Spirv(opcode) if within(opcode, S::IEqual, S::SLessThanEqual))
+        matches!(self, Self::Spirv(opcode) if Family::of(opcode) == Family::IntegerComparison)
     }
 
-    /// Whether the result depends on neighbouring pixels.
     pub fn takes_derivatives(self) -> bool {
-        let (Self::Spirv(opcode) | Self::Raw(opcode) | Self::Image(opcode, _)) = self else { return false };
-        is_derivative(opcode)
-            || matches!(opcode, S::ImageSampleImplicitLod | S::ImageSampleDrefImplicitLod | S::ImageQueryLod)
-    }
-
-    /// Whether it matters which invocations execute the instruction together.
-    pub fn is_convergent(self) -> bool {
-        self.takes_derivatives()
-            || matches!(self, Self::Spirv(opcode) | Self::Raw(opcode) if is_subgroup(opcode) || opcode == S::ControlBarrier)
+        self.family().takes_derivatives()
     }
 }

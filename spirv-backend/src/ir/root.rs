@@ -2,7 +2,7 @@
 
 use spirv::StorageClass;
 
-use super::{Type, Value, index_type};
+use super::{Type, Value, index_type, space};
 use crate::diagnostic::Position;
 use crate::reflection::DataType;
 
@@ -96,31 +96,10 @@ pub struct Representation {
     pub initial: Option<Vec<Piece>>,
 }
 
-const ADDRESS_SPACES: [(u32, StorageClass); 13] = [
-    (0, StorageClass::Function),
-    (1, StorageClass::CrossWorkgroup),
-    (2, StorageClass::UniformConstant),
-    (3, StorageClass::Workgroup),
-    (4, StorageClass::Generic),
-    (5, StorageClass::CrossWorkgroup),
-    (6, StorageClass::CrossWorkgroup),
-    (7, StorageClass::Input),
-    (8, StorageClass::Output),
-    (10, StorageClass::Private),
-    (11, StorageClass::StorageBuffer),
-    (12, StorageClass::Uniform),
-    (13, StorageClass::PushConstant),
-];
-
-/// The storage class of an LLVM address space.
-pub fn storage_class(space: u32) -> Option<StorageClass> {
-    ADDRESS_SPACES.iter().find(|row| row.0 == space).map(|row| row.1)
-}
-
 impl Root {
     /// The type of a kernel's pointer to the root.
     pub fn pointer_type(&self) -> Type {
-        Type::pointer(ADDRESS_SPACES.iter().find(|row| row.1 == self.class).map_or(0, |row| row.0))
+        Type::pointer(space::of_class(self.class))
     }
 
     pub fn binding(&self) -> Option<Binding> {

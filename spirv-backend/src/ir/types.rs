@@ -31,6 +31,7 @@ pub struct Type {
 impl Type {
     pub const VOID: Self = Self::plain(Kind::Void);
     pub const TOKEN: Self = Self::plain(Kind::Token);
+    pub const PTR: Self = Self::pointer(super::space::FUNCTION);
     pub const BOOL: Self = Self::int(1);
     pub const I8: Self = Self::int(8);
     pub const I32: Self = Self::int(32);

@@ -103,7 +103,7 @@ impl Cell {
     }
 
     fn instruction(self, b: &mut Builder, opcode: S, access: Access, values: &[Value]) -> Value {
-        let kernel = b.cx.platform.is_kernel();
+        let kernel = b.cx.platform.is_opencl();
         // A wider scope is always right, and these two are the ones that every stage has for such memory.
         let (scope, memory) = match self.class {
             _ if kernel => (access.scope, M::WORKGROUP_MEMORY | M::CROSS_WORKGROUP_MEMORY),

@@ -4,7 +4,7 @@ use spirv::{ImageOperands, Op as S};
 
 use super::lower::{Place, Places};
 use crate::diagnostic::{Fallible, fault};
-use crate::ir::{Builder, Compound, Constant, ImageType, Type, Value};
+use crate::ir::{Builder, Compound, Constant, Family, ImageType, Type, Value};
 
 /// Vulkan wants the texels of a signed image to have a signed type.
 pub fn texel_type(b: &mut Builder, image: &ImageType, ty: Type) -> Type {
@@ -62,7 +62,7 @@ pub fn operation(b: &mut Builder, places: &Places, opcode: S, ty: Type, operands
         let texel = texel_type(b, &image, b.ty(lowered[2]));
         lowered[2] = b.bitcast(lowered[2], texel);
     }
-    let delivered = if (opcode as u32) < S::ImageWrite as u32 { texel_type(b, &image, ty) } else { ty };
+    let delivered = if Family::of(opcode).yields_texel() { texel_type(b, &image, ty) } else { ty };
     let result = b.spirv(opcode, delivered, &lowered);
     Ok(b.bitcast(result, ty))
 }

@@ -34,7 +34,7 @@ pub fn lower(module: &Module, cx: &mut Context, units: &mut [Unit], options: &Op
             pass(&mut Builder::new(cx, &mut unit.function))
         })
     };
-    if cx.platform.is_kernel() {
+    if cx.platform.has_physical_pointers() {
         each(cx, units, kernel::lower)?;
     } else {
         bind::bind(cx, units)?;
@@ -49,7 +49,7 @@ pub fn lower(module: &Module, cx: &mut Context, units: &mut [Unit], options: &Op
 /// What is left of offsets and bases, because it is compared, merged or stored, becomes plain arithmetic.
 fn lower_addresses(b: &mut Builder) -> Fallible {
     if !b.f.has_had(|inst| {
-        matches!(inst.op, Op::Offset | Op::Element | Op::Texel | Op::NonUniform | Op::Borrow | Op::Repay)
+        matches!(inst.op, Op::Offset | Op::Element | Op::Texel | Op::NonUniform | Op::HighWord | Op::BaseOfHighWord)
     }) {
         return Ok(());
     }
@@ -64,9 +64,9 @@ fn lower_addresses(b: &mut Builder) -> Fallible {
                 let raised = b.shl(index, TAG_BITS);
                 b.binary(S::BitwiseOr, raised, root)
             }
-            (op @ (Op::Borrow | Op::Repay), &[base, offset]) => {
+            (op @ (Op::HighWord | Op::BaseOfHighWord), &[base, offset]) => {
                 let borrow = b.lshr(offset, 31);
-                b.binary(if op == Op::Borrow { S::ISub } else { S::IAdd }, base, borrow)
+                b.binary(if op == Op::HighWord { S::ISub } else { S::IAdd }, base, borrow)
             }
             (Op::Texel | Op::NonUniform, operands) => operands[0],
             _ => return Ok(Rewrite::Keep),

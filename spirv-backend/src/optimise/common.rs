@@ -45,8 +45,8 @@ pub fn share_common_values(f: &mut Function) {
             let slot = latest.entry(hash as u32).or_insert((value, block, writes));
             let (earlier, same) = (slot.0, &f[slot.0]);
             let repeats = earlier != value
-                && (same.op, same.ty, same.liberties, same.non_uniform)
-                    == (inst.op, inst.ty, inst.liberties, inst.non_uniform)
+                && (same.op, same.ty, same.fast_math, same.non_uniform)
+                    == (inst.op, inst.ty, inst.fast_math, inst.non_uniform)
                 && validity(same, slot.1, slot.2) == Some(own)
                 && f.operands(earlier) == f.operands(value)
                 && dominators.dominates(slot.1, block);

@@ -3,7 +3,7 @@
 use spirv::Op as S;
 
 use crate::diagnostic::Fallible;
-use crate::ir::{Access, Action, Bits, Builder, Cfg, Op, Rewrite, RootKind, Type, Value};
+use crate::ir::{Access, Action, Bits, Builder, Cfg, Op, Rewrite, RootKind, Type, Value, space};
 use crate::reflection::DataType;
 
 /// The longest copy that is written out.
@@ -186,13 +186,13 @@ impl Job {
 
 /// Which of two addresses is lower. Between different objects either answer will do.
 fn lies_before(b: &mut Builder, first: Address, second: Address) -> Value {
-    if !b.cx.platform.is_kernel() {
+    if !b.cx.platform.has_physical_pointers() {
         return b.slt(first[1], second[1]);
     }
-    let generic = Type::pointer(4);
+    let generic = Type::pointer(space::GENERIC);
     let any_generic = b.ty(first[0]) == generic || b.ty(second[0]) == generic;
     let [first, second] = [first, second].map(|[mut base, offset]| {
-        if any_generic && !matches!(b.ty(base).address_space(), 2 | 4) {
+        if any_generic && !matches!(b.ty(base).address_space(), space::CONSTANT | space::GENERIC) {
             base = b.spirv(S::PtrCastToGeneric, generic, &[base]);
         }
         let address = b.spirv(S::ConvertPtrToU, b.ty(offset), &[base]);

@@ -40,12 +40,12 @@ pub fn promote_locals(b: &mut Builder, alone: bool) -> Fallible {
         simplify(b)?;
     }
     copies::expand(b, copies::Which::All)?;
-    thaw(b)?;
+    remove_freezes(b)?;
     promote::check_repeated_locals(b)
 }
 
 /// Nothing more will turn out to be undefined.
-fn thaw(b: &mut Builder) -> Fallible {
+fn remove_freezes(b: &mut Builder) -> Fallible {
     if !b.f.has_had(|inst| matches!(inst.op, Op::Freeze)) {
         return Ok(());
     }

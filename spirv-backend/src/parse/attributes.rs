@@ -4,7 +4,7 @@ use super::Parser;
 use super::keywords;
 use super::lexer::Class;
 use crate::diagnostic::{Fallible, fault};
-use crate::ir::{Attributes, Liberties, Type};
+use crate::ir::{Attributes, FastMath, Type};
 
 /// What the words around a type say.
 #[derive(Default)]
@@ -88,10 +88,10 @@ impl Parser<'_> {
     }
 
     /// Reads an instruction's flags, of which only a few bear on the result.
-    pub(super) fn flags(&mut self) -> Fallible<Liberties> {
-        let mut all = Liberties::default();
-        while let Some(Liberties { fuses, approximates }) = keywords::flag(self.word()) {
-            all = Liberties { fuses: all.fuses || fuses, approximates: all.approximates || approximates };
+    pub(super) fn flags(&mut self) -> Fallible<FastMath> {
+        let mut all = FastMath::default();
+        while let Some(FastMath { fuses, approximates }) = keywords::flag(self.word()) {
+            all = FastMath { fuses: all.fuses || fuses, approximates: all.approximates || approximates };
             if self.advance().text == "inrange" && self.sees(b'(') {
                 self.skip_tree()?;
             }

@@ -5,11 +5,11 @@ use super::attributes::Qualifiers;
 use super::keywords;
 use super::lexer::Class;
 use crate::diagnostic::{Fallible, fault};
-use crate::ir::{Compound, Constant, Kind, Liberties, Metadata, Op, Type, Value};
-use crate::verify;
+use crate::ir::{Compound, Constant, FastMath, Kind, Metadata, Op, Type, Value};
+use crate::well_formed;
 
 impl Parser<'_> {
-    pub(super) fn call(&mut self, liberties: Liberties) -> Fallible<Value> {
+    pub(super) fn call(&mut self, fast_math: FastMath) -> Fallible<Value> {
         let mut qualifiers = Qualifiers::default();
         self.qualifiers(&mut qualifiers, keywords::starts_type)?;
         let written = self.ty()?;
@@ -21,7 +21,7 @@ impl Parser<'_> {
         let callee = if assembly {
             self.qualifiers(&mut qualifiers, |_| false)?;
             self.expect(b',').and_then(|()| self.string())?;
-            self.cx.constants.intern(Type::pointer(0), Constant::Undef)
+            self.cx.constants.intern(Type::PTR, Constant::Undef)
         } else {
             self.value(Type::pointer(qualifiers.address_space))?
         };
@@ -38,7 +38,7 @@ impl Parser<'_> {
         }
         operands.push(token);
         let call = self.emit(Op::Call, result, &operands);
-        self.body.f[call].liberties = liberties;
+        self.body.f[call].fast_math = fast_math;
         Ok(call)
     }
 
@@ -75,15 +75,15 @@ impl Parser<'_> {
     /// `llvm.structured.alloca` and `llvm.structured.gep` are the plain instructions under other names.
     fn structured(&mut self, element: Type, result: Type, arguments: &[Value]) -> Fallible<Value> {
         let Some((&base, indices)) = arguments.split_first() else {
-            verify::same_type(self.cx, Type::pointer(result.address_space()), result)?;
+            well_formed::same_type(self.cx, Type::pointer(result.address_space()), result)?;
             let one = self.cx.constants.bits(Type::I32, 1);
             return Ok(self.emit(Op::Alloca { ty: element, align_log2: 0 }, result, &[one]));
         };
         let mut operands = vec![base, self.cx.constants.bits(Type::I32, 0)];
         // A vector among the indices holds their flags.
         operands.extend(indices.iter().filter(|&&index| !self.type_of(index).is_vector()));
-        let pointer = verify::result_type(self.cx, Op::Gep(element), &operands, &|value| self.type_of(value))?;
-        verify::same_type(self.cx, pointer, result)?;
+        let pointer = well_formed::result_type(self.cx, Op::Gep(element), &operands, &|value| self.type_of(value))?;
+        well_formed::same_type(self.cx, pointer, result)?;
         Ok(self.emit(Op::Gep(element), result, &operands))
     }
 }

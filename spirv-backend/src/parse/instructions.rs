@@ -7,7 +7,7 @@ use super::keywords::{self, Form};
 
 use crate::diagnostic::{Fallible, fault};
 use crate::ir::{Access, Action, Constant, Hint, Metadata, Op, Ordering, Type, Value};
-use crate::verify;
+use crate::well_formed;
 
 impl Parser<'_> {
     pub(super) fn emit(&mut self, op: Op, ty: Type, operands: &[Value]) -> Value {
@@ -19,16 +19,16 @@ impl Parser<'_> {
     /// Parses from the opcode on, and returns the result if there is one.
     pub(super) fn instruction(&mut self, form: Form) -> Fallible<Option<Value>> {
         let opcode = self.advance().text;
-        let liberties = self.flags()?;
+        let fast_math = self.flags()?;
         let value = match form {
             Form::CallPrefix => {
                 return self
                     .expect_word("call")
                     .and_then(|()| self.flags())
-                    .and_then(|liberties| self.call(liberties))
+                    .and_then(|fast_math| self.call(fast_math))
                     .map(Some);
             }
-            Form::Call => self.call(liberties)?,
+            Form::Call => self.call(fast_math)?,
             Form::Invoke => self.invoke()?,
             Form::Phi => self.phi()?,
             Form::Alloca => self.alloca()?,
@@ -47,7 +47,7 @@ impl Parser<'_> {
                 (Op::Spirv(S::CopyObject), _, operands) => operands[0],
                 (op, ty, operands) => {
                     let value = self.emit(op, ty, &operands);
-                    self.body.f[value].liberties = liberties;
+                    self.body.f[value].fast_math = fast_math;
                     value
                 }
             },
@@ -110,9 +110,9 @@ impl Parser<'_> {
             Form::Cast(_, widths) => {
                 self.expect_word("to")?;
                 let to = self.value_type()?;
-                verify::cast_type(self.cx, op, widths, self.type_of(operands[0]), to, operands.len())?
+                well_formed::cast_type(self.cx, op, widths, self.type_of(operands[0]), to, operands.len())?
             }
-            _ => verify::result_type(self.cx, op, &operands, &|value| self.type_of(value))?,
+            _ => well_formed::result_type(self.cx, op, &operands, &|value| self.type_of(value))?,
         };
         if constant {
             self.expect(b')')?;
@@ -168,7 +168,7 @@ impl Parser<'_> {
             }
         }
         let Some(inserted) = inserted else { return Ok(current) };
-        verify::same_type(self.cx, self.type_of(current), self.type_of(inserted))?;
+        well_formed::same_type(self.cx, self.type_of(current), self.type_of(inserted))?;
         Ok(path.into_iter().rev().fold(inserted, |member, (whole, index)| {
             self.emit(Op::Spirv(S::CompositeInsert), self.type_of(whole), &[member, whole, index])
         }))
@@ -240,7 +240,7 @@ impl Parser<'_> {
             element_bytes
         };
         let access = Access { volatile, ordering, scope, ..Access::new(action, align) };
-        verify::access(self.cx, access, ty, &operands, &|value| self.type_of(value))?;
+        well_formed::access(self.cx, access, ty, &operands, &|value| self.type_of(value))?;
         let result = self.emit(Op::Access(access), if action == Action::Store { Type::VOID } else { ty }, &operands);
         if action != Action::CompareExchange {
             return Ok(result);

@@ -2,7 +2,7 @@
 
 use spirv::{Op as S, Scope};
 
-use crate::ir::{Atomic, Liberties, Op, Ordering};
+use crate::ir::{Atomic, FastMath, Op, Ordering};
 
 /// The forms of instruction.
 #[derive(Clone, Copy, PartialEq)]
@@ -211,7 +211,7 @@ pub fn scope(name: &str) -> Scope {
     }
 }
 
-pub fn flag(word: &str) -> Option<Liberties> {
+pub fn flag(word: &str) -> Option<FastMath> {
     let (fuses, approximates) = match word.as_bytes() {
         b"fast" => (true, true),
         b"contract" | b"reassoc" => (true, false),
@@ -220,7 +220,7 @@ pub fn flag(word: &str) -> Option<Liberties> {
         b"nneg" | b"samesign" | b"inbounds" | b"inrange" => (false, false),
         _ => return None,
     };
-    Some(Liberties { fuses, approximates })
+    Some(FastMath { fuses, approximates })
 }
 
 pub fn starts_type(word: &str) -> bool {

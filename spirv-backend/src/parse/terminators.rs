@@ -3,9 +3,9 @@
 use super::Parser;
 use super::keywords::Form;
 use crate::diagnostic::{Fallible, Fault, fault};
-use crate::ir::{BlockId, Edge, Exit, Liberties, Op, Transfer, Type, Value};
+use crate::ir::{BlockId, Edge, Exit, FastMath, Op, Transfer, Type, Value};
 use crate::limits::MAX_ALTERNATIVES;
-use crate::verify;
+use crate::well_formed;
 
 impl Parser<'_> {
     fn end_block(&mut self, exit: Exit) {
@@ -29,13 +29,13 @@ impl Parser<'_> {
             Form::Branch if self.word() == "label" => Exit::new(Transfer::Jump, None, vec![self.label()?]),
             Form::Branch => {
                 let condition = self.typed_value()?;
-                verify::same_type(self.cx, Type::BOOL, self.type_of(condition))?;
+                well_formed::same_type(self.cx, Type::BOOL, self.type_of(condition))?;
                 Exit::branch(condition, self.comma_label()?, self.comma_label()?)
             }
             Form::Switch => self.switch()?,
             Form::Return => {
                 let ty = self.ty()?;
-                verify::same_type(self.cx, self.body.result.unwrap_or(ty), ty)?;
+                well_formed::same_type(self.cx, self.body.result.unwrap_or(ty), ty)?;
                 let value = if ty.is_void() { None } else { Some(self.value(ty)?) };
                 Exit::new(Transfer::Return, value, Vec::new())
             }
@@ -52,7 +52,7 @@ impl Parser<'_> {
         self.expect(b'[')?;
         while !self.eat(b']') {
             let (at, case) = (self.here(), self.typed_constant()?);
-            verify::case(self.cx, ty, case).map_err(|fault| fault.at(at))?;
+            well_formed::case(self.cx, ty, case).map_err(|fault| fault.at(at))?;
             cases.push(case);
             edges.push(self.comma_label()?);
         }
@@ -70,7 +70,7 @@ impl Parser<'_> {
 
     /// Nothing on a device throws, so this is a call whose landing pad is never reached.
     pub(super) fn invoke(&mut self) -> Fallible<Value> {
-        let result = self.call(Liberties::default())?;
+        let result = self.call(FastMath::default())?;
         let normal = self.expect_word("to").and_then(|()| self.label())?;
         let unwind = self.expect_word("unwind").and_then(|()| self.label())?;
         let always = self.cx.constants.bits(Type::BOOL, 1);

@@ -15,7 +15,7 @@ impl<'a> Parser<'a> {
         self.cx.types.mention(ty, at);
         loop {
             ty = if self.eat(b'*') {
-                Type::pointer(0)
+                Type::PTR
             } else if self.sees(b'(') && !self.token.starts_line {
                 self.nested(|parser| parser.function_type(ty))?
             } else if self.token.lead == b'a' && self.word() == "addrspace" {

@@ -18,7 +18,7 @@ impl Leaf {
     pub fn to_pieces(&self, b: &mut Builder, parts: &[Value]) -> Vec<Value> {
         let mut pieces = repack(b, parts, &self.parts, &self.pieces);
         if self.is_pointer {
-            pointers::rebase(b, Op::Borrow, &mut pieces);
+            pointers::rebase(b, Op::HighWord, &mut pieces);
         }
         pieces
     }
@@ -26,7 +26,7 @@ impl Leaf {
     fn to_parts(&self, b: &mut Builder, pieces: &[Value]) -> Vec<Value> {
         let mut parts = repack(b, pieces, &self.pieces, &self.parts);
         if self.is_pointer {
-            pointers::rebase(b, Op::Repay, &mut parts);
+            pointers::rebase(b, Op::BaseOfHighWord, &mut parts);
         }
         parts
     }
@@ -52,7 +52,12 @@ pub fn leaves(b: &Builder, ty: Type) -> Fallible<Vec<Leaf>> {
             pieces.push(Part { ty: b.cx.register(width).unwrap_or(Type::I32), start, width });
             start += width;
         }
-        leaves.push(Leaf { offset, parts, pieces, is_pointer: leaf.is_pointer() && !b.cx.platform.is_kernel() });
+        leaves.push(Leaf {
+            offset,
+            parts,
+            pieces,
+            is_pointer: leaf.is_pointer() && !b.cx.platform.has_physical_pointers(),
+        });
         Ok(())
     })?;
     Ok(leaves)

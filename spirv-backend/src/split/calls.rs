@@ -9,7 +9,7 @@ use super::{Splitter, pointers};
 use crate::diagnostic::{Fallible, fault};
 use crate::ir::{
     BlockId, Builder, Compound, Constant, Context, Op, Parameter, Rewrite, RootId, RootKind, SymbolId, Type, Value,
-    storage_class,
+    space,
 };
 
 pub fn pack(b: &mut Builder, parts: &[Value]) -> Value {
@@ -29,7 +29,7 @@ fn unpack(b: &mut Builder, packed: Value) -> Vec<Value> {
 
 fn packed_type(cx: &mut Context, ty: Type) -> Fallible<Type> {
     each_leaf(cx, ty, 0, &mut |_, leaf| {
-        if !cx.platform.is_kernel() && (leaf.is_pointer() || cx.types.is_handle(leaf)) {
+        if !cx.platform.has_physical_pointers() && (leaf.is_pointer() || cx.types.is_handle(leaf)) {
             let fault = fault!("`{}` cannot pass to or from another SPIR-V module here", cx.types.show(leaf));
             return Err(fault.help("make the function `internal`, and share it through `link` in spirv.toml"));
         }
@@ -42,7 +42,7 @@ fn packed_type(cx: &mut Context, ty: Type) -> Fallible<Type> {
 /// The runtime copies what a `byval` pointer points to, so that has the declared size and alignment.
 fn passed_type(cx: &mut Context, parameter: &Parameter) -> Fallible<Type> {
     let ty = packed_type(cx, parameter.ty)?;
-    let (Some(pointee), Some(class)) = (parameter.attributes.byval, storage_class(ty.address_space())) else {
+    let (Some(pointee), Some(class)) = (parameter.attributes.byval, space::storage_class(ty.address_space())) else {
         return Ok(ty);
     };
     if parameter.ty != Type::pointer(ty.address_space()) {
@@ -58,7 +58,7 @@ fn passed_type(cx: &mut Context, parameter: &Parameter) -> Fallible<Type> {
 
 /// The root that stands for a shader's pointer parameter, with the pointer's type. Its size is zero if it is not given.
 fn passed_root(b: &mut Builder, parameter: &Parameter) -> Fallible<Option<(RootId, Type)>> {
-    if b.cx.platform.is_kernel() || ![0, 10].map(Type::pointer).contains(&parameter.ty) {
+    if b.cx.platform.has_physical_pointers() || !space::PER_INVOCATION.map(Type::pointer).contains(&parameter.ty) {
         return Ok(None);
     }
     let pointee = parameter.attributes.byval.or(parameter.attributes.sret);

@@ -8,7 +8,7 @@ use crate::diagnostic::{Fallible, fault};
 use crate::intrinsics::{builtin_by_name, builtin_type};
 use crate::ir::{
     Access, Action, Builder, Constant, Context, Decoration, Definition, Function, Global, Linkage, Module, Op, Piece,
-    RootId, RootKind, Symbol, SymbolId, Type, Value, storage_class,
+    RootId, RootKind, Symbol, SymbolId, Type, Value, space,
 };
 use crate::reflection::DataType;
 
@@ -115,8 +115,8 @@ fn decorations(module: &Module, cx: &Context, symbol: &Symbol) -> Fallible<Vec<D
 
 /// Whether a global is exported or imported. A shader library keeps its handles and its constants to itself.
 fn is_linked(cx: &Context, symbol: &Symbol, global: &Global) -> bool {
-    let is_shared = match storage_class(global.space) {
-        class if cx.platform.is_kernel() => class != Some(StorageClass::Workgroup),
+    let is_shared = match space::storage_class(global.space) {
+        class if cx.platform.is_opencl() => class != Some(StorageClass::Workgroup),
         Some(StorageClass::Function | StorageClass::Private) => {
             !(symbol.hidden || cx.types.holds_handles(global.ty) || global.constant && global.initializer.is_some())
         }
@@ -127,12 +127,12 @@ fn is_linked(cx: &Context, symbol: &Symbol, global: &Global) -> bool {
 
 /// Vulkan passes no booleans between stages. Clang writes them as words, and yet reads them as `i1`.
 fn is_boolean_input(global: &Global) -> bool {
-    global.space == 7 && global.ty.is_bool() && global.initializer.is_none()
+    global.space == space::INPUT && global.ty.is_bool() && global.initializer.is_none()
 }
 
 fn class_of(cx: &Context, symbol: &Symbol, global: &Global) -> Fallible<StorageClass> {
     use StorageClass as C;
-    let class = match (storage_class(global.space), cx.platform.is_kernel()) {
+    let class = match (space::storage_class(global.space), cx.platform.is_opencl()) {
         (Some(class @ (C::CrossWorkgroup | C::UniformConstant | C::Workgroup)), true) => return Ok(class),
         (Some(class @ (C::Workgroup | C::Input | C::Output | C::PushConstant)), false) => return Ok(class),
         (Some(C::Function | C::Private), false) => Some(C::Private),
@@ -144,7 +144,7 @@ fn class_of(cx: &Context, symbol: &Symbol, global: &Global) -> Fallible<StorageC
             .help("give it an initialiser, here or in a file that spirv.toml lists under `link`")),
         Some(class) => Ok(class),
         None => Err(fault!("`@{}` cannot be in address space {}", symbol.name, global.space).help(
-            if cx.platform.is_kernel() {
+            if cx.platform.is_opencl() {
                 "a kernel's globals are in space 1 (global), 2 (constant) or 3 (local)"
             } else {
                 "reach a buffer through a handle, or list a constant buffer's members in `!hlsl.cbs`"
@@ -166,14 +166,14 @@ impl Splitter<'_> {
             Definition::Global(global) => global,
             Definition::Alias(target) => return self.constant(b, *target),
             // Nothing can call through it, but OpenCL C's blocks store it. A number keeps it distinct, and not null.
-            _ if b.cx.platform.is_kernel() && symbol.procedure().is_some() => {
+            _ if b.cx.platform.has_physical_pointers() && symbol.procedure().is_some() => {
                 let number = b.int(b.cx.offset_type(), id.index() as u64 + 1);
-                return Ok(vec![b.spirv(S::ConvertUToPtr, Type::pointer(0), &[number])]);
+                return Ok(vec![b.spirv(S::ConvertUToPtr, Type::PTR, &[number])]);
             }
             _ => return Err(fault!("SPIR-V has no pointers to functions, such as this one to `@{}`", symbol.name)),
         };
         let decorations = decorations(self.module, b.cx, symbol)?;
-        let decorated = decorations.iter().find(|own| own.kind == D::BuiltIn && global.space != 8);
+        let decorated = decorations.iter().find(|own| own.kind == D::BuiltIn && global.space != space::OUTPUT);
         let builtin = decorated.and_then(|own| BuiltIn::from_u32(own.operands[0])).or(builtin_by_name(&symbol.name));
         if let Some((builtin, ty)) = builtin.and_then(|builtin| Some((builtin, builtin_type(b.cx, builtin)?))) {
             return builtin_copy(b, builtin, ty, global.ty);
@@ -193,7 +193,8 @@ impl Splitter<'_> {
 
     /// A local that holds an input of words as the booleans that the program declares.
     fn boolean_copy(&mut self, b: &mut Builder, input: RootId, declared: Type) -> Fallible<Vec<Value>> {
-        let (ty, pointer) = (b.cx[input].ty, Split { ty: Type::pointer(7), parts: pointers::to_start_of(b, input) });
+        let (ty, pointer) =
+            (b.cx[input].ty, Split { ty: Type::pointer(space::INPUT), parts: pointers::to_start_of(b, input) });
         let (words, zero) = (access::access(b, Access::new(Action::Load, 4), ty, &[pointer])?, b.zero(ty));
         let operands = [Split { ty, parts: words }, self.get(b, zero)?];
         let parts = super::composites::operation(b, Op::Spirv(S::INotEqual), declared, &operands)?;
@@ -256,7 +257,11 @@ fn as_constant(b: &mut Builder, value: Value) -> Fallible<Value> {
     let op = match b.f.op(value) {
         None => return Ok(value),
         Some(op @ (Op::Advance | Op::Spirv(S::PtrCastToGeneric | S::GenericCastToPtr | S::ConvertUToPtr))) => op,
-        Some(op @ Op::Spirv(S::ConvertPtrToU | S::IAdd | S::ISub | S::UConvert)) if b.cx.platform.is_kernel() => op,
+        Some(op @ Op::Spirv(S::ConvertPtrToU | S::IAdd | S::ISub | S::UConvert))
+            if b.cx.platform.has_physical_pointers() =>
+        {
+            op
+        }
         _ => return Err(fault!("SPIR-V cannot compute this initialiser").help("store the value when the code starts")),
     };
     let operands = b.f.operands(value).to_vec().into_iter().map(|x| as_constant(b, x)).collect::<Fallible<_>>()?;
@@ -282,7 +287,7 @@ fn builtin_copy(b: &mut Builder, builtin: BuiltIn, ty: Type, declared: Type) -> 
 
 fn local_holding(b: &mut Builder, value: Split) -> Fallible<Vec<Value>> {
     let root = b.cx.add_root(RootKind::Local { repeated: false }, StorageClass::Function, value.ty, b.at)?;
-    let pointer = Split { ty: Type::pointer(0), parts: pointers::to_start_of(b, root) };
+    let pointer = Split { ty: Type::PTR, parts: pointers::to_start_of(b, root) };
     access::access(b, Access::new(Action::Store, b.cx[root].align), Type::VOID, &[pointer.clone(), value])?;
     Ok(pointer.parts)
 }

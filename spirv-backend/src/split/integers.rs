@@ -5,7 +5,7 @@ use spirv::Op as S;
 use super::limbs;
 use super::parts::{Part, Split, is_legal, parts_of, repack};
 use crate::diagnostic::{Fallible, fault};
-use crate::ir::{Builder, Op, Type, Value};
+use crate::ir::{Builder, Family, Op, Type, Value};
 
 /// What an operation in a wider register needs.
 #[derive(Clone, Copy)]
@@ -36,11 +36,9 @@ pub fn needs_numbers(opcode: S) -> bool {
 
 /// Whether zeros above the width are all that an operation needs, and all that it leaves there.
 fn ignores_width(opcode: S) -> bool {
-    let moves_lanes =
-        (S::GroupNonUniformAllEqual as u32..=S::GroupNonUniformShuffleDown as u32).contains(&(opcode as u32));
-    moves_lanes
+    Family::of(opcode) == Family::SubgroupExchange
         || matches!(opcode, S::BitwiseAnd | S::BitwiseOr | S::BitwiseXor | S::IEqual | S::INotEqual)
-        || matches!(opcode, S::CompositeExtract | S::CompositeInsert | S::VectorShuffle | S::GroupNonUniformQuadSwap)
+        || matches!(opcode, S::CompositeExtract | S::CompositeInsert | S::VectorShuffle)
 }
 
 /// An operation on scalars, or on vectors that stay whole.

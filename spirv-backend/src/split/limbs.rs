@@ -97,7 +97,7 @@ fn high_product(b: &mut Builder, x: Value, y: Value) -> Value {
         return b.word(0);
     } else if let (Some(x), Some(y)) = (b.number(x), b.number(y)) {
         return b.word(((x * y) >> 32) as u32);
-    } else if b.cx.platform.is_kernel() {
+    } else if b.cx.platform.has_opencl_maths() {
         return b.push(Op::OpenCl(OpenclStd100Op::u_mul_hi), Type::I32, &[x, y]);
     }
     let pair = b.cx.types.record(vec![Type::I32; 2]);

@@ -2,16 +2,16 @@
 
 use spirv::Op as S;
 
-use crate::ir::{Cfg, Compound, Context, Definition, Module, Op, Symbol, Type, Unit, Value};
+use crate::ir::{Cfg, Compound, Context, Definition, Module, Op, Symbol, Type, Unit, Value, space};
 use crate::reflection::Scalar;
 
 /// Whether the host or other invocations see such integers, or an operation on them has no cheap form in words.
 pub fn is_needed(module: &Module, cx: &Context, units: &[Unit]) -> bool {
     let declares = |symbol: &Symbol| match &symbol.definition {
-        Definition::Global(global) => !matches!(global.space, 0 | 10) && holds_i64(cx, global.ty),
+        Definition::Global(global) => !space::PER_INVOCATION.contains(&global.space) && holds_i64(cx, global.ty),
         _ => false,
     };
-    cx.platform.is_kernel()
+    cx.platform.has_every_integer
         || cx.spec_constants.iter().any(|constant| constant.scalar == Scalar::Int(64))
         || module.symbols.iter().any(declares)
         || units.iter().any(|unit| uses_natively(module, cx, unit))

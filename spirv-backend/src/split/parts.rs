@@ -4,7 +4,7 @@ use spirv::Op as S;
 
 use super::{Splitter, pointers};
 use crate::diagnostic::{Fallible, fault};
-use crate::ir::{Bits, Builder, Compound, Constant, Context, Kind, Op, Type, Value, mask, storage_class};
+use crate::ir::{Bits, Builder, Compound, Constant, Context, Kind, Op, Type, Value, mask, space};
 use crate::limits::MAX_ELEMENTS;
 
 /// A value of the program's type `ty`.
@@ -25,10 +25,12 @@ pub struct Part {
 pub fn is_legal(cx: &Context, ty: Type) -> bool {
     let element = match ty.kind {
         Kind::Int => matches!(cx.register(ty.bits()), Some(register) if register.bits() == ty.bits()),
-        Kind::Pointer => cx.platform.is_kernel() && !ty.is_vector() && storage_class(ty.address_space()).is_some(),
+        Kind::Pointer => {
+            cx.platform.has_physical_pointers() && !ty.is_vector() && space::storage_class(ty.address_space()).is_some()
+        }
         Kind::Compound => {
             matches!(cx.types.get(ty), Some(Compound::TypedPointer { .. } | Compound::SampledImage(_)))
-                || cx.platform.is_kernel() && cx.types.is_handle(ty) && !ty.is_vector()
+                || cx.platform.has_physical_pointers() && cx.types.is_handle(ty) && !ty.is_vector()
         }
         _ => true,
     };
@@ -71,7 +73,7 @@ pub fn parts_of(cx: &Context, ty: Type) -> Fallible<Vec<Part>> {
                 _ if is_legal(cx, each) => parts.push(Part { ty: each, start, width }),
                 (Kind::Int, Some(register)) => parts.push(Part { ty: each.of(register), start, width }),
                 (Kind::Int, None) => parts.extend((0..width).step_by(32).map(|at| word(at, width - at))),
-                (Kind::Pointer, _) if !cx.platform.is_kernel() => parts.extend([word(0, 32), word(32, 32)]),
+                (Kind::Pointer, _) if !cx.platform.has_physical_pointers() => parts.extend([word(0, 32), word(32, 32)]),
                 _ if cx.types.is_handle(each) => parts.push(word(0, 32)),
                 _ => return Err(fault!("SPIR-V has no type like `{}`", cx.types.show(each))),
             }

@@ -5,10 +5,10 @@ use spirv::{Op as S, StorageClass};
 use super::parts::{Part, Split, parts_of, repack};
 use super::{integers, limbs};
 use crate::diagnostic::{Fallible, fault};
-use crate::ir::{Builder, Op, RootId, Type, Value, storage_class};
+use crate::ir::{Builder, Op, RootId, Type, Value, space};
 
 pub fn to_start_of(b: &mut Builder, root: RootId) -> Vec<Value> {
-    if b.cx.platform.is_kernel() { vec![b.base(root)] } else { vec![b.word(0), b.base(root)] }
+    if b.cx.platform.has_physical_pointers() { vec![b.base(root)] } else { vec![b.word(0), b.base(root)] }
 }
 
 /// The base and the offset, as accesses take them.
@@ -20,7 +20,7 @@ pub fn address(b: &mut Builder, pointer: &Split) -> [Value; 2] {
 }
 
 pub fn check_storable(b: &Builder) -> Fallible {
-    if b.cx.platform.is_kernel() || b.cx.types.data_layout.pointer_bytes == 8 {
+    if b.cx.platform.has_physical_pointers() || b.cx.types.data_layout.pointer_bytes == 8 {
         return Ok(());
     }
     Err(fault!("a shader's pointer needs 64 bits to be stored or cast").help("use a data layout with 64-bit pointers"))
@@ -34,7 +34,7 @@ pub fn is_pointer_operation(op: Op, xs: &[Split]) -> bool {
 pub fn operation(b: &mut Builder, op: Op, ty: Type, xs: &[Split]) -> Fallible<Vec<Value>> {
     match op {
         Op::Gep(element) => element_pointer(b, element, xs),
-        Op::SpaceCast if b.cx.platform.is_kernel() => Ok(vec![space_cast(b, xs[0].parts[0], ty)?]),
+        Op::SpaceCast if b.cx.platform.has_physical_pointers() => Ok(vec![space_cast(b, xs[0].parts[0], ty)?]),
         Op::Spirv(S::ConvertPtrToU) => to_integer(b, &xs[0]).and_then(|number| integers::resize(b, &number, ty, false)),
         Op::Spirv(S::ConvertUToPtr) => from_integer(b, &xs[0], ty),
         Op::Spirv(opcode) => compare(b, opcode, &xs[0], &xs[1]).map(|holds| vec![holds]),
@@ -62,7 +62,7 @@ fn element_pointer(b: &mut Builder, element: Type, xs: &[Split]) -> Fallible<Vec
         }
     }
     let offset = b.offset_by(offset, constant as i64);
-    Ok(if b.cx.platform.is_kernel() {
+    Ok(if b.cx.platform.has_physical_pointers() {
         vec![b.push(Op::Advance, b.ty(base), &[base, offset])]
     } else {
         vec![offset, base]
@@ -72,7 +72,7 @@ fn element_pointer(b: &mut Builder, element: Type, xs: &[Split]) -> Fallible<Vec
 fn space_cast(b: &mut Builder, pointer: Value, ty: Type) -> Fallible<Value> {
     use StorageClass::{CrossWorkgroup, Function, Generic, Workgroup};
     let [from, to] = [b.ty(pointer), ty].map(Type::address_space);
-    match (storage_class(from), storage_class(to)) {
+    match (space::storage_class(from), space::storage_class(to)) {
         (from, to) if from == to => Ok(pointer),
         _ if b.number(pointer) == Some(0) => Ok(b.zero(ty)),
         (Some(Function | Workgroup | CrossWorkgroup), Some(Generic)) => {
@@ -88,7 +88,7 @@ fn space_cast(b: &mut Builder, pointer: Value, ty: Type) -> Fallible<Value> {
 
 const WORDS: [Part; 2] = [Part { ty: Type::I32, start: 0, width: 32 }, Part { ty: Type::I32, start: 32, width: 32 }];
 
-/// Turns the parts of a shader's pointers into the words of their addresses, or with [`Op::Repay`] back.
+/// Turns the parts of a shader's pointers into the words of their addresses, or with [`Op::BaseOfHighWord`] back.
 pub fn rebase(b: &mut Builder, op: Op, parts: &mut [Value]) {
     for [offset, base] in parts.as_chunks_mut().0 {
         *base = b.push(op, Type::I32, &[*base, *offset]);
@@ -102,24 +102,24 @@ fn to_integer(b: &mut Builder, pointer: &Split) -> Fallible<Split> {
         return Ok(Split { ty, parts: vec![b.spirv(S::ConvertPtrToU, ty, &pointer.parts)] });
     };
     let (mut words, parts) = ([offset, base], parts_of(b.cx, Type::I64)?);
-    rebase(b, Op::Borrow, &mut words);
+    rebase(b, Op::HighWord, &mut words);
     Ok(Split { ty: Type::I64, parts: repack(b, &words, &WORDS, &parts) })
 }
 
 fn from_integer(b: &mut Builder, number: &Split, ty: Type) -> Fallible<Vec<Value>> {
     check_storable(b)?;
-    if b.cx.platform.is_kernel() {
+    if b.cx.platform.has_physical_pointers() {
         let address = integers::resize(b, number, b.cx.offset_type(), false)?;
         return Ok(vec![b.spirv(S::ConvertUToPtr, ty, &address)]);
     }
     let parts = parts_of(b.cx, number.ty)?;
     let mut words = repack(b, &number.parts, &parts, &WORDS);
-    rebase(b, Op::Repay, &mut words);
+    rebase(b, Op::BaseOfHighWord, &mut words);
     Ok(words)
 }
 
 fn compare(b: &mut Builder, opcode: S, x: &Split, y: &Split) -> Fallible<Value> {
-    if b.cx.platform.is_kernel() {
+    if b.cx.platform.has_physical_pointers() {
         let (x, y) = (to_integer(b, x)?, to_integer(b, y)?);
         return Ok(b.compare(opcode, x.parts[0], y.parts[0]));
     }

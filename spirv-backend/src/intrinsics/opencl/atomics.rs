@@ -105,7 +105,7 @@ pub fn atomic_access(
     }
     let (operands, access) =
         ([&[pointer], values].concat(), Access { align_log2: (ty.bits() / 8).max(1).ilog2() as u8, ..access });
-    crate::verify::access(b.cx, access, ty, &operands, &|value| b.ty(value))?;
+    crate::well_formed::access(b.cx, access, ty, &operands, &|value| b.ty(value))?;
     Ok(b.push(Op::Access(access), if access.action == Action::Store { Type::VOID } else { ty }, &operands))
 }
 

@@ -52,7 +52,7 @@ fn convert(b: &mut Builder, call: &Call, signed_source: bool, signed: bool) -> F
         };
         let is_exact = from.is_float() && from.bits() <= ty.bits();
         return match rounding {
-            Some(&(_, mode, _)) if mode != Mode::RTE && !is_exact && b.cx.platform.is_kernel() => {
+            Some(&(_, mode, _)) if mode != Mode::RTE && !is_exact && b.cx.platform.is_opencl() => {
                 Ok(b.push(Op::Rounded(opcode, mode), ty, &[x]))
             }
             Some(&(_, mode, _)) if mode != Mode::RTE && !is_exact => {

@@ -7,7 +7,7 @@ use super::super::How::With;
 use super::super::{Call, Intrinsic, signature};
 use super::{conversions, typed};
 use crate::diagnostic::{Fallible, fault};
-use crate::ir::{Builder, Op, Type, Value};
+use crate::ir::{Builder, Op, OpenClSection, Type, Value};
 
 /// The functions whose operands do not all have the type of their result.
 const SIGNATURES: [(&[Cl], &str); 11] = [
@@ -53,7 +53,7 @@ fn standard(b: &mut Builder, call: &Call) -> Fallible<Value> {
         Some(&(_, float_form)) if floats => float_form.into(),
         _ => format!("{}_{name}", if call.mangled.unsigned { 'u' } else { 's' }),
     };
-    let found = lookup(&form).or(lookup(name)).filter(|_| b.cx.platform.is_kernel());
+    let found = lookup(&form).or(lookup(name)).filter(|_| b.cx.platform.has_opencl_maths());
     let (opcode, arity) = found.ok_or_else(|| fault!("`{name}` is a function of OpenCL, and the target is Vulkan"))?;
 
     // A scalar beside vectors stands for all lanes.
@@ -61,7 +61,7 @@ fn standard(b: &mut Builder, call: &Call) -> Fallible<Value> {
     let mut operands: Vec<_> = call.arguments.iter().map(spread).collect();
     let letter = match opcode {
         Cl::bitselect => "T",
-        _ if opcode as u32 <= Cl::fast_normalize as u32 => "F",
+        _ if matches!(OpenClSection::of(opcode), OpenClSection::Float | OpenClSection::Geometry) => "F",
         _ => "I",
     };
     let uniform = format!("{letter}:{}", letter.repeat(arity));
@@ -88,7 +88,8 @@ fn move_vector(b: &mut Builder, call: &Call, stored: Option<Value>) -> Fallible<
         if ty.is_vector() { "n" } else { "" },
         if rounding.is_some() { "_r" } else { "" },
     ];
-    let fits = b.cx.platform.is_kernel() && b.ty(call[first]) == b.cx.offset_type() && (!halves || ty.is_float());
+    let fits =
+        b.cx.platform.has_opencl_maths() && b.ty(call[first]) == b.cx.offset_type() && (!halves || ty.is_float());
     let found = lookup(&instruction.concat()).filter(|_| fits);
     let (opcode, _) = found.ok_or_else(|| fault!("`{name}` does not take these types on this target"))?;
     let mut operands: Vec<_> = stored.into_iter().chain([call[first]]).collect();

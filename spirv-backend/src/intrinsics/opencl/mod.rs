@@ -20,7 +20,7 @@ use spirv::{BuiltIn as B, Op as S, OpenclStd100Op as Cl};
 use super::How::{Input, Nothing, With};
 use super::{Call, Intrinsic, Row, float, hlsl, memory, row};
 use crate::diagnostic::{Fallible, fault};
-use crate::ir::{Builder, Op, Type, Value, storage_class};
+use crate::ir::{Builder, Op, Type, Value, space};
 
 const TABLE: &[Row] = &[
     ("get_global_id", "n:w", Input(B::GlobalInvocationId)),
@@ -80,7 +80,7 @@ pub fn find(name: &str) -> Option<Intrinsic> {
 /// A byte pointer, as a pointer to `pointee`.
 fn typed(b: &mut Builder, pointer: Value, pointee: Type) -> Fallible<Value> {
     let space = b.ty(pointer).address_space();
-    let class = storage_class(space).ok_or_else(|| fault!("SPIR-V has no address space {space}"))?;
+    let class = space::storage_class(space).ok_or_else(|| fault!("SPIR-V has no address space {space}"))?;
     let ty = b.cx.typed_pointer(class, pointee);
     Ok(if pointee == Type::I8 { pointer } else { b.bitcast(pointer, ty) })
 }
@@ -108,10 +108,10 @@ fn test_signs(b: &mut Builder, call: &Call, whole: S, pairwise: S) -> Value {
 
 /// The bits of memory semantics that stand for what a pointer points into.
 pub fn memory_of(b: &mut Builder, call: &Call) -> Fallible<Value> {
-    if !b.cx.platform.is_kernel() {
+    if !b.cx.platform.has_physical_pointers() {
         return Err(fault!("Vulkan has no generic pointers"));
     }
-    let generic = b.push(Op::SpaceCast, Type::pointer(4), call.arguments);
+    let generic = b.push(Op::SpaceCast, Type::pointer(space::GENERIC), call.arguments);
     Ok(b.spirv(S::GenericPtrMemSemantics, Type::I32, &[generic]))
 }
 
@@ -121,7 +121,7 @@ fn fence_of(b: &mut Builder, call: &Call) -> Fallible<Value> {
 }
 
 fn print(b: &mut Builder, call: &Call) -> Fallible<Value> {
-    if b.ty(call[0]) != Type::pointer(2) {
+    if b.ty(call[0]) != Type::pointer(space::CONSTANT) {
         return Err(fault!("the format of `printf` must be in constant memory, address space 2"));
     }
     Ok(b.push(Op::OpenCl(Cl::printf), call.ty, call.arguments))

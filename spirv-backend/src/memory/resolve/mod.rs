@@ -63,15 +63,8 @@ fn is_resolved(b: &Builder, value: Value) -> bool {
                 && (!access.writes() || is_writable(b, root))
         }
         (Some(root), _) => suits(b, op, at, root, false),
-        (None, _) => at == 1 && !samples(op),
+        (None, _) => at == 1 && !op.family().takes_sampler(),
     })
-}
-
-fn samples(op: Op) -> bool {
-    let Op::Image(opcode, _) = op else { return false };
-    opcode == S::ImageQueryLod
-        || (S::ImageSampleImplicitLod as u32..=S::ImageDrefGather as u32).contains(&(opcode as u32))
-            && opcode != S::ImageFetch
 }
 
 struct Resolver {
@@ -147,7 +140,7 @@ impl Resolver {
 
     /// Builds the operation with its bases from `at` on resolved.
     fn dispatch(&self, b: &mut Builder, op: Op, ty: Type, mut operands: Vec<Value>, at: usize) -> Fallible<Value> {
-        if at == base_operands(op) || at == 1 && !samples(op) {
+        if at == base_operands(op) || at == 1 && !op.family().takes_sampler() {
             return finish(b, op, ty, &operands);
         }
         let (base, roots) = (operands[at], self.candidates(b, op, at, operands[at])?);

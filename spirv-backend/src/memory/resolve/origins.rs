@@ -33,7 +33,7 @@ pub struct Origins {
 fn carries(b: &Builder, value: Value) -> bool {
     matches!(
         b.f.op(value),
-        Some(Op::Parameter | Op::Spirv(S::Select) | Op::Element | Op::Texel | Op::Borrow | Op::Repay)
+        Some(Op::Parameter | Op::Spirv(S::Select) | Op::Element | Op::Texel | Op::HighWord | Op::BaseOfHighWord)
     ) && b.ty(value) == Type::I32
 }
 
@@ -48,7 +48,7 @@ impl Origins {
                         flows.extend([(operands[1], value), (operands[2], value)])
                     }
                     Op::Element | Op::Texel => flows.push((operands[0], value)),
-                    Op::Borrow | Op::Repay => {
+                    Op::HighWord | Op::BaseOfHighWord => {
                         flows.push((operands[0], value));
                         other_uses.push((operands[0], value));
                     }

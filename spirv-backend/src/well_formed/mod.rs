@@ -11,7 +11,7 @@ use crate::diagnostic::{Fault, Position, fault};
 use crate::ir::{BlockId, Context, Definition, Dominators, Function, Kind, Module, Value};
 use crate::limits::{MAX_ERRORS, MAX_NESTING};
 
-pub fn verify(module: &Module, cx: &Context) -> Vec<Fault> {
+pub fn check(module: &Module, cx: &Context) -> Vec<Fault> {
     let mut faults = Vec::new();
     for symbol in &module.symbols {
         let aliased = |definition: &&Definition| match definition {

@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use spirv::Op as S;
 
 use crate::diagnostic::{Fallible, fault};
-use crate::ir::{Access, Action, Atomic, Compound, Constant, Context, Kind, Op, Type, Value};
+use crate::ir::{Access, Action, Atomic, Compound, Constant, Context, Family, Kind, Op, Type, Value};
 
 pub fn same_type(cx: &Context, expected: Type, found: Type) -> Fallible {
     if expected == found {
@@ -64,13 +64,10 @@ pub fn result_type(cx: &Context, op: Op, operands: &[Value], type_of: &dyn Fn(Va
         }
         _ => {
             same_type(cx, first, last)?;
-            let (compares, compares_integers) = (
-                (opcode as u32) < S::ShiftRightLogical as u32 && opcode as u32 >= S::Ordered as u32,
-                (S::IEqual as u32..=S::SLessThanEqual as u32).contains(&(opcode as u32)),
-            );
-            if compares_integers {
+            let family = Family::of(opcode);
+            if family == Family::IntegerComparison {
                 require(cx, first.is_int() || first.is_pointer(), "an integer or a pointer", first)?;
-            } else if compares || matches!(opcode, S::ConstantTrue | S::ConstantFalse) {
+            } else if family == Family::FloatComparison || matches!(opcode, S::ConstantTrue | S::ConstantFalse) {
                 require(cx, is_real(cx, first), "a float", first)?;
             } else {
                 return require(
