@@ -125,18 +125,15 @@ macro_rules! __parameter {
 ///
 /// # Safety
 /// The type consists of `Lane`s alone.
-#[diagnostic::on_unimplemented(message = "a specialisation constant is a scalar or an array of them, not `{Self}`")]
 pub unsafe trait SpecConstant {
     /// The scalar.
     type Lane: Scalar;
 }
 
-#[diagnostic::do_not_recommend]
 unsafe impl<T: Scalar> SpecConstant for T {
     type Lane = T;
 }
 
-#[diagnostic::do_not_recommend]
 unsafe impl<T: Scalar, const N: usize> SpecConstant for [T; N] {
     type Lane = T;
 }
