@@ -19,7 +19,8 @@ pub fn module(words: &[u32], environment: Environment) -> Result<Module<'_>, Inv
     // An instruction takes about four words, two of them id operands.
     module.records.reserve(words.len() / 3);
     module.uses.reserve(words.len() / 2);
-    let (mut operands, mut grammars) = (Vec::new(), grammar::Memo::new());
+    let mut operands = Vec::new();
+    let mut grammars = grammar::Memo::new();
     let mut rest = &words[HEADER_WORDS..];
     while let Some(&first) = rest.first() {
         let place = || format!("at word {}", words.len() - rest.len());
@@ -60,7 +61,8 @@ fn header(words: &[u32]) -> Result<(u8, u32), Invalid> {
 }
 
 fn record<'a>(module: &Module, grammar: &'static Instruction, mut args: &'a [u32]) -> Result<Record<'a>, Invalid> {
-    let (mut type_id, mut id) = (0, 0);
+    let mut type_id = 0;
+    let mut id = 0;
     for operand in grammar.operands {
         let field = match operand.kind {
             OperandKind::IdResultType => &mut type_id,
@@ -70,9 +72,11 @@ fn record<'a>(module: &Module, grammar: &'static Instruction, mut args: &'a [u32
         let [word @ 1..=u32::MAX, rest @ ..] = args else {
             return Err(Invalid::new(format!("Op{} needs a {:?} other than 0", grammar.opname, operand.kind)));
         };
-        (*field, args) = (*word, rest);
+        *field = *word;
+        args = rest;
     }
-    let (op, previous) = (grammar.opcode, module.last());
+    let op = grammar.opcode;
+    let previous = module.last();
     let index = previous.index + 1;
     let (function, block) = match (previous.op, op) {
         (_, Op::Function) => (index, 0),
@@ -107,7 +111,9 @@ fn index(module: &mut Module, operands: &[Operand]) -> Verdict {
         }
     }
     let record = &mut module.records[index as usize];
-    (record.holds, record.root, record.uses.1) = (holds, root, module.uses.len() as u32);
+    record.holds = holds;
+    record.root = root;
+    record.uses.1 = module.uses.len() as u32;
 
     match (op, args) {
         _ if op.is_annotation() => annotate(module, op, args, index),
@@ -159,13 +165,20 @@ fn contents(ty: Inst) -> u16 {
         (Op::TypeBool, _) => holds::BOOL,
         (Op::TypeInt, 8) => holds::INT8 | holds::UNINTERPOLATED,
         (Op::TypeInt, 16) => holds::INT16 | holds::UNINTERPOLATED,
-        (Op::TypeInt, _) | (Op::TypeFloat, 64) => holds::UNINTERPOLATED,
+        (Op::TypeInt | Op::TypeFloat, 64) => holds::NUMBER64 | holds::UNINTERPOLATED,
+        (Op::TypeInt, _) => holds::NUMBER32 | holds::UNINTERPOLATED,
+        (Op::TypeFloat, 32) => holds::NUMBER32,
         (Op::TypeFloat, 16) if ty.args.len() == 1 => holds::FLOAT16,
         (Op::TypeVector | Op::TypeMatrix | Op::TypeArray, _) => ty.operand(0).holds,
         (Op::TypeRuntimeArray, _) => ty.operand(0).holds | holds::RUNTIME_ARRAY,
         (Op::TypeStruct, _) => ty.args.iter().fold(0, |all, &member| all | ty.module.def(member).holds),
         (Op::TypePointer, class) if class != StorageClass::PhysicalStorageBuffer as u32 => holds::POINTER,
-        (Op::TypeImage | Op::TypeSampler | Op::TypeSampledImage, _) => holds::DESCRIPTOR,
+        (Op::TypePointer, _) => holds::ADDRESS,
+        (Op::TypeImage | Op::TypeSampler | Op::TypeSampledImage | Op::TypeAccelerationStructureKHR, _) => {
+            holds::DESCRIPTOR
+        }
+        (Op::TypeCooperativeMatrixKHR, _) => holds::COOPERATIVE_MATRIX,
+        (Op::TypeRayQueryKHR, _) => holds::RAY_QUERY,
         _ => 0,
     }
 }

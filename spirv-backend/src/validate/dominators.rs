@@ -58,10 +58,12 @@ impl Dominators {
         let mut next_free = vec![1; tree.len()];
         subtree[0] = (0, tree.len());
         for number in 1..tree.len() {
-            let (node, start) = (search.preorder[number], next_free[tree[number]]);
+            let node = search.preorder[number];
+            let start = next_free[tree[number]];
             next_free[tree[number]] += sizes[number];
             next_free[number] = start + 1;
-            (immediate[node], subtree[node]) = (search.preorder[tree[number]], (start, start + sizes[number]));
+            immediate[node] = search.preorder[tree[number]];
+            subtree[node] = (start, start + sizes[number]);
         }
         let mut reverse_postorder = search.postorder;
         reverse_postorder.reverse();
@@ -85,7 +87,8 @@ impl Dominators {
 
     /// A reachable node dominates itself.
     pub fn dominates(&self, above: usize, below: usize) -> bool {
-        let ((start, end), (number, _)) = (self.subtree[above], self.subtree[below]);
+        let (start, end) = self.subtree[above];
+        let (number, _) = self.subtree[below];
         start <= number && number < end
     }
 }

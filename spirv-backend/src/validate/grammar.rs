@@ -5,7 +5,8 @@ use rspirv::grammar::{INSTRUCTION_TABLE, Instruction, OperandKind};
 
 /// The grammar of an opcode. The table is sorted, but its own look-up is linear.
 pub fn instruction(opcode: u32) -> Option<&'static Instruction<'static>> {
-    let (mut low, mut high) = (0, INSTRUCTION_TABLE.iter().size_hint().0);
+    let mut low = 0;
+    let mut high = INSTRUCTION_TABLE.iter().size_hint().0;
     while low < high {
         let middle = (low + high) / 2;
         let entry = INSTRUCTION_TABLE.iter().nth(middle)?;

@@ -9,7 +9,7 @@ use rspirv::grammar::{ExtInstOp, INSTRUCTION_TABLE, Instruction, InstructionTabl
 use rustc_hash::FxHashMap;
 use spirv::{AddressingModel, Capability, Decoration, Op, StorageClass};
 
-use super::{Environment, Invalid, text};
+use super::{Environment, Invalid, Verdict, text};
 
 pub struct Module<'a> {
     pub environment: Environment,
@@ -73,8 +73,14 @@ pub mod holds {
     pub const RUNTIME_ARRAY: u16 = 1 << 5;
     /// A pointer that has no address under logical addressing.
     pub const POINTER: u16 = 1 << 6;
-    /// An image or a sampler.
+    /// An image, a sampler or an acceleration structure.
     pub const DESCRIPTOR: u16 = 1 << 7;
+    /// A pointer to a physical storage buffer.
+    pub const ADDRESS: u16 = 1 << 8;
+    pub const NUMBER32: u16 = 1 << 9;
+    pub const NUMBER64: u16 = 1 << 10;
+    pub const COOPERATIVE_MATRIX: u16 = 1 << 11;
+    pub const RAY_QUERY: u16 = 1 << 12;
 }
 
 /// Says that the instruction at `index` decorates an id, or one of its members.
@@ -99,7 +105,8 @@ pub enum InstructionSet {
 
 impl<'a> Module<'a> {
     pub fn new(environment: Environment, version: u8, bound: u32) -> Self {
-        let (op, grammar) = (Op::Nop, INSTRUCTION_TABLE.get(Op::Nop));
+        let op = Op::Nop;
+        let grammar = INSTRUCTION_TABLE.get(Op::Nop);
         let nop = Record {
             op,
             grammar,
@@ -208,8 +215,11 @@ impl PartialEq for Inst<'_, '_> {
 }
 
 impl<'m, 'a> Inst<'m, 'a> {
-    pub fn new(module: &'m Module<'a>, record: &'m Record<'a>) -> Self {
-        Self { module, record }
+    /// Applies rules to an altered copy of this instruction, and blames this one for what they find.
+    pub fn check_as(self, altered: Record<'a>, rules: fn(Inst) -> Verdict) -> Verdict {
+        let grammar = super::grammar::instruction(altered.op as u32).unwrap_or(altered.grammar);
+        let copy = Inst { module: self.module, record: &Record { grammar, ..altered } };
+        rules(copy).map_err(|error| error.at(text::instruction(self)))
     }
 
     #[cold]
@@ -345,9 +355,10 @@ impl Inst<'_, '_> {
         if matches!(self.record.op, Op::TypePointer) { self.operand(1) } else { self.module.at(0) }
     }
 
-    /// Whether a type, or the pointee, comes from an extension that gives core instructions further forms.
+    /// Whether a type, or the pointee, comes from an extension whose rules we do not know.
     pub fn is_exotic(self) -> bool {
-        let exotic = |ty: Self| super::grammar::is_extension(ty.record.op) && ty.record.op.is_type();
+        const KNOWN: [Op; 3] = [Op::TypeAccelerationStructureKHR, Op::TypeRayQueryKHR, Op::TypeCooperativeMatrixKHR];
+        let exotic = |ty: Self| super::grammar::is_extension(ty.op) && ty.op.is_type() && !KNOWN.contains(&ty.op);
         exotic(self) || exotic(self.pointee())
     }
 }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use spirv::Op;
+use spirv::{Op, StorageClass};
 
 use super::Verdict;
 use super::module::Inst;
@@ -57,6 +57,7 @@ pub const INT: Pattern = INTS.lanes(1);
 pub const UINT: Pattern = UINTS.lanes(1);
 pub const FLOAT: Pattern = FLOATS.lanes(1);
 pub const INT32: Pattern = INT.bits(32);
+pub const UINT32: Pattern = UINT.bits(32);
 pub const FLOAT32: Pattern = FLOAT.bits(32);
 pub const POINTER: Pattern = Pattern::PointerTo(&Pattern::Unchecked);
 
@@ -136,7 +137,8 @@ impl Kind {
 impl Inst<'_, '_> {
     /// Checks the result, and the operands from position `start` on. Absent operands pass.
     pub fn expect_from(self, start: usize, result: Pattern, operands: &[Pattern]) -> Verdict {
-        let (ty, first) = (self.ty(), self.type_of(start));
+        let ty = self.ty();
+        let first = self.type_of(start);
         ensure!(self, result.fits(ty, ty, first), "the result must be {result}");
         for (pattern, &id) in operands.iter().zip(self.args.get(start..).unwrap_or_default()) {
             ensure!(self, pattern.fits(self.module.def(id).ty(), ty, first), "%{id} must be {pattern}");
@@ -150,6 +152,14 @@ impl Inst<'_, '_> {
 
     pub fn expect_operand(self, position: usize, pattern: Pattern) -> Verdict {
         self.expect_from(position, Pattern::Unchecked, &[pattern])
+    }
+
+    /// Checks that an operand is a whole variable, in one of these storage classes.
+    pub fn expect_variable(self, position: usize, classes: &[StorageClass]) -> Verdict {
+        let variable = self.operand(position);
+        let fits = variable.op == Op::Variable && variable.ty().class().is_some_and(|class| classes.contains(&class));
+        ensure!(self, fits, "%{} must be a variable in a class among {classes:?}", variable.id);
+        Ok(())
     }
 }
 

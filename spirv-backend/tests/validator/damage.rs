@@ -37,7 +37,8 @@ pub struct Damaged {
 
 impl<'a> Original<'a> {
     pub fn new(words: &'a [u32]) -> Self {
-        let (mut instructions, mut kinds) = (Vec::new(), BTreeMap::<_, Vec<_>>::new());
+        let mut instructions = Vec::new();
+        let mut kinds = BTreeMap::<_, Vec<_>>::new();
         let mut start = HEADER_WORDS;
         while let Some(&first) = words.get(start) {
             let range = start..start + (first >> 16) as usize;
@@ -52,7 +53,8 @@ impl<'a> Original<'a> {
         loop {
             // Every opcode is as likely as any other, or else names, constants and loads would take most of the blows.
             let kind = random.pick(&self.kinds);
-            let (victim, peer) = (random.pick(kind).clone(), &self.words[random.pick(kind).clone()]);
+            let victim = random.pick(kind).clone();
+            let peer = &self.words[random.pick(kind).clone()];
             let mut words = self.words.to_vec();
             let action = if victim.len() > 1 && random.below(3) > 0 {
                 self.operand(&mut words[victim.clone()], peer, random)

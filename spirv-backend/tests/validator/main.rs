@@ -5,30 +5,52 @@ mod khronos;
 mod messages;
 mod scale;
 
-use spirv_backend::validate::{Environment, disassemble, validate, words_from_bytes};
+use spirv_backend::validate::{Environment, Invalid, disassemble, validate, words_from_bytes};
 
 use damage::{Original, Random};
 
 const DAMAGES_PER_MODULE: usize = 200;
 
-/// Each starts with a comment that names its environment.
-const MODULES: [(&str, &str); 8] = [
-    ("buffers", include_str!("modules/buffers.spvasm")),
-    ("flow", include_str!("modules/flow.spvasm")),
-    ("graphics", include_str!("modules/graphics.spvasm")),
-    ("images", include_str!("modules/images.spvasm")),
-    ("kernel", include_str!("modules/kernel.spvasm")),
-    ("library", include_str!("modules/library.spvasm")),
-    ("pointers", include_str!("modules/pointers.spvasm")),
-    ("waves", include_str!("modules/waves.spvasm")),
+macro_rules! modules {
+    ($($name:literal),*) => { &[$(($name, include_str!(concat!("modules/", $name, ".spvasm")))),*] };
+}
+
+/// Names and sources. Each starts with a comment that names its environment.
+const MODULES: &[(&str, &str)] = modules![
+    "buffers",
+    "flow",
+    "fragments",
+    "graphics",
+    "images",
+    "kernel",
+    "library",
+    "matrices",
+    "meshes",
+    "patches",
+    "pointers",
+    "queries",
+    "rays",
+    "waves"
 ];
+
+/// Whether this is a rule of Vulkan or of an extension that `spirv-val` does not apply in this module.
+fn is_beyond_spirv_val(module: &str, error: &Invalid) -> bool {
+    let subjects: &[&str] = match module {
+        "meshes" => &["Location", "location", "PerPrimitiveEXT"],
+        "patches" => &["an array of vertices"],
+        "queries" => &["its format"],
+        "rays" => &["Offset", "aligned"],
+        _ => &[],
+    };
+    subjects.iter().any(|subject| error.rule().contains(subject))
+}
 
 fn environment_of(source: &str) -> Environment {
     source.trim_start_matches("; ").split_once(':').unwrap().0.parse().unwrap()
 }
 
 fn assembled() -> impl Iterator<Item = (&'static str, Vec<u32>, Environment)> {
-    MODULES.into_iter().map(|(name, source)| {
+    MODULES.iter().map(|&(name, source)| {
         let environment = environment_of(source);
         (name, khronos::assemble(source, environment), environment)
     })
@@ -45,10 +67,13 @@ fn valid_modules_pass() {
 
 #[test]
 fn damaged_modules_get_the_verdict_of_spirv_val() {
-    let (mut accepted, mut caught) = (0, 0);
-    let (mut missed, mut wrongly_rejected) = (Vec::new(), Vec::new());
+    let mut accepted = 0;
+    let mut caught = 0;
+    let mut missed = Vec::new();
+    let mut wrongly_rejected = Vec::new();
     for (name, words, environment) in assembled() {
-        let (original, mut random) = (Original::new(&words), Random(1));
+        let original = Original::new(&words);
+        let mut random = Random(1);
         for _ in 0..DAMAGES_PER_MODULE {
             let damaged = original.damage(&mut random);
             let report = |error: &dyn std::fmt::Display| format!("{name}, {}: {error}", damaged.description);
@@ -56,6 +81,7 @@ fn damaged_modules_get_the_verdict_of_spirv_val() {
                 (Ok(()), Some(Ok(()))) => accepted += 1,
                 (Err(_), Some(Err(_))) => caught += 1,
                 (Ok(()), Some(Err(theirs))) => missed.push(report(&theirs)),
+                (Err(ours), Some(Ok(()))) if is_beyond_spirv_val(name, &ours) => {}
                 (Err(ours), Some(Ok(()))) => wrongly_rejected.push(report(&ours)),
                 (_, None) => {}
             }
@@ -72,7 +98,8 @@ fn damaged_modules_get_the_verdict_of_spirv_val() {
 #[test]
 fn repeated_damage_gets_an_error_and_no_panic() {
     for (name, words, environment) in assembled() {
-        let (mut random, mut rejected) = (Random(2), 0);
+        let mut random = Random(2);
+        let mut rejected = 0;
         for _ in 0..500 {
             let damaged = (0..3).fold(words.clone(), |words, _| Original::new(&words).damage(&mut random).words);
             let verdict = validate(&damaged, environment);

@@ -22,6 +22,9 @@ const MISTAKES: &[[&str; 4]] = &[
     ["flow", "5 %leave", "5 %inner_latch", "no structured exit"],
     ["flow", "0 %first 1 %second 2 %second", "0 %second 1 %first", "a case falls only into the next"],
     ["flow", "%start %calls", "%start %word", "cannot take pointer"],
+    ["fragments", "%i32x2 %0 %0", "%i32x2 %0 %3", "a subpass input is read at a constant 0"],
+    ["fragments", "OpImageSparseFetch %Texel", "OpImageSparseFetch %f32x4", "must pair an integer with the texel"],
+    ["fragments", "OpExecutionMode %main PixelInterlockOrderedEXT", "", "an interlock mode"],
     ["graphics", "OpDecorate %layer_in Flat", "", "integer or double input must be Flat"],
     ["graphics", "Component 2", "Component 1", "location 0 is taken"],
     ["graphics", "OpStore %uv_out %xy", "%slope = OpDPdx %f32x2 %xy", "this needs derivatives"],
@@ -29,16 +32,37 @@ const MISTAKES: &[[&str; 4]] = &[
     ["images", "OpImageWrite %to %xyz", "OpImageWrite %to %xy", "with at least 3 lanes"],
     ["kernel", "OpGenericCastToPtr %shared_f32", "OpGenericCastToPtr %global_u32", "must keep the pointee type"],
     ["library", "OpCapability DotProductInput4x8BitPacked", "", "a dot product of this type needs a capability"],
+    ["matrices", "%left %right %halves", "%right %left %halves", "this multiplies an A by a B"],
+    ["matrices", "%subgroup %8 %16 %1", "%subgroup %16 %16 %1", "the rows and columns must agree"],
+    ["matrices", "%element Aligned 4", "%element Aligned 2", "aligned for its largest scalar"],
+    ["matrices", "OpDecorate %device_f32 ArrayStride 4", "", "the base's type needs an ArrayStride"],
+    ["meshes", "OpSetMeshOutputsEXT %3 %1", "OpSetMeshOutputsEXT %3 %2", "more than OutputPrimitivesEXT allows"],
+    ["meshes", "OutputTrianglesEXT", "OutputLinesEXT", "needs the mode OutputTrianglesEXT"],
+    ["meshes", "OpDecorate %culled PerPrimitiveEXT", "", "must be PerPrimitiveEXT"],
+    ["patches", "OpDecorate %outer Patch", "", "TessLevelOuter must be Patch"],
+    ["patches", "%Surface 1 Location 3", "%Surface 1 Location 2", "location 2 is taken"],
+    ["patches", "OpExecutionMode %geometry OutputPoints", "", "needs a mode among"],
+    ["patches", "OpStore %shade_out %tint", "OpEmitVertex", "a TessellationEvaluation entry point cannot run this"],
+    ["patches", "OpControlBarrier %2 %4", "OpControlBarrier %2 %2", "this needs workgroups"],
     ["pointers", "OpCapability VariablePointers", "", "this cannot yield a pointer"],
     ["pointers", "OpMemberDecorate %Node 1 Offset 8", "", "each member of this struct needs an Offset"],
     ["pointers", "NonPrivatePointer %queue_family", "NonPrivatePointer %1", "this memory scope needs"],
+    [
+        "queries",
+        "InstanceIdKHR %u32 %given %1",
+        "InstanceIdKHR %u32 %given %kind",
+        "the intersection must be a constant",
+    ],
+    ["rays", "OpStore %incoming %normal", "OpStore %attribute %normal", "a ClosestHitKHR entry point cannot run this"],
+    ["rays", "%far %payload", "%far %launch", "must be a variable in a class among"],
+    ["rays", "BuiltIn RayTmaxKHR", "BuiltIn HitKindKHR", "a MissKHR entry point has no HitKindKHR"],
     ["waves", "%u32 0x48", "%u32 0x50", "Vulkan has no sequential consistency"],
     ["waves", "OpGroupNonUniformElect %bool %subgroup", "OpGroupNonUniformElect %bool %device", "execution scope"],
     ["waves", "OpExtension \"SPV_KHR_maximal_reconvergence\"", "", "needs an extension"],
 ];
 
 fn edited(module: &str, old: &str, new: &str) -> (Vec<u32>, Environment) {
-    let (_, source) = MODULES.into_iter().find(|&(name, _)| name == module).unwrap();
+    let (_, source) = MODULES.iter().find(|&&(name, _)| name == module).unwrap();
     assert_eq!(source.matches(old).count(), 1, "`{old}` in {module}");
     let environment = environment_of(source);
     (khronos::assemble(&source.replace(old, new), environment), environment)

@@ -44,7 +44,8 @@ fn best_time(source: &str) -> Duration {
 
 /// The bound lies halfway between linear and quadratic growth, on a logarithmic scale, so noise does not reach it.
 fn assert_linear(size: usize, source: fn(usize) -> String) {
-    let (small, large) = (best_time(&source(size / GROWTH)), best_time(&source(size)));
+    let small = best_time(&source(size / GROWTH));
+    let large = best_time(&source(size));
     println!("{small:?} at {}, and {large:?} at {size}", size / GROWTH);
     assert!(large < small * (GROWTH * GROWTH.isqrt()) as u32, "{small:?} grew to {large:?}");
 }
@@ -77,7 +78,8 @@ fn a_loop_with_many_exits() {
 #[test]
 fn a_switch_whose_cases_all_fall_through() {
     assert_linear(16_000, |count| {
-        let (targets, cases) = (repeat(count, "{i} %b{i}"), repeat(count, "%b{i} = OpLabel OpBranch %b{j}"));
+        let targets = repeat(count, "{i} %b{i}");
+        let cases = repeat(count, "%b{i} = OpLabel OpBranch %b{j}");
         format!(
             "{MAIN} OpSelectionMerge %b{count} None OpSwitch %v0 %b{count} {targets} {cases} %b{count} = OpLabel {END}"
         )

@@ -80,7 +80,8 @@ fn bit_field(inst: Inst, operands: &[Pattern]) -> Verdict {
 
 /// An instruction that returns the low and the high half of its result.
 fn pair(inst: Inst, half: Pattern) -> Verdict {
-    let (ty, operand) = (inst.ty(), inst.type_of(0));
+    let ty = inst.ty();
+    let operand = inst.type_of(0);
     ensure!(
         inst,
         ty.op == Op::TypeStruct && ty.args == [operand.id; 2],
@@ -133,7 +134,8 @@ fn integer_dot(inst: Inst, ids: usize) -> Verdict {
 }
 
 fn select(inst: Inst) -> Verdict {
-    let (module, ty) = (inst.module, inst.ty());
+    let module = inst.module;
+    let ty = inst.ty();
     let composites = module.version >= 4;
     let selectable = VALUES.matches(ty)
         || ty.class().is_some()

@@ -21,7 +21,9 @@ pub fn check(inst: Inst) -> Verdict {
         Op::VectorInsertDynamic => inst.expect(VALUES.vector(), &[Same, Lane, INT])?,
         Op::VectorShuffle => {
             inst.expect(VALUES.vector(), &[VALUES.vector(), VALUES.vector()])?;
-            let (left, right, lanes) = (inst.type_of(0), inst.type_of(1), &inst.args[2..]);
+            let left = inst.type_of(0);
+            let right = inst.type_of(1);
+            let lanes = &inst.args[2..];
             ensure!(inst, left.scalar() == ty.scalar() && right.scalar() == ty.scalar(), "all lanes have one type");
             ensure!(inst, lanes.len() == ty.lanes() as usize, "each lane of the result needs one index");
             let exists = |&lane: &u32| lane == UNDEFINED_LANE || lane < left.lanes().saturating_add(right.lanes());
@@ -67,7 +69,7 @@ fn construct(inst: Inst) -> Verdict {
         count += u64::from(parts);
     }
     let complete = ty.count().map_or(ty.op == Op::TypeArray, |expected| expected == count);
-    ensure!(inst, complete && (ty.op != Op::TypeVector || inst.args.len() > 1), "the count of parts is wrong");
+    ensure!(inst, complete && (ty.lanes() == 1 || inst.args.len() > 1), "the count of parts is wrong");
     Ok(())
 }
 

@@ -15,7 +15,8 @@ pub fn check(inst: Inst) -> Verdict {
             inst.expect(BOOL, &[])?
         }
         Op::Constant | Op::SpecConstant if ty.width() < 32 => {
-            let (value, spare) = (inst.arg(0), 32 - ty.width());
+            let value = inst.arg(0);
+            let spare = 32 - ty.width();
             let signed = ty.op == Op::TypeInt && ty.arg(1) == 1;
             let extended = if signed { ((value << spare) as i32 >> spare) as u32 } else { value << spare >> spare };
             ensure!(inst, value == extended, "a narrow literal is extended to its word as its type's sign says");
@@ -34,7 +35,7 @@ pub fn check(inst: Inst) -> Verdict {
         }
         Op::ConstantNull => {
             let has_none = matches!(ty.op, Op::TypeVoid | Op::TypeFunction | Op::TypeOpaque)
-                || ty.holds & (holds::RUNTIME_ARRAY | holds::DESCRIPTOR) != 0;
+                || ty.holds & (holds::RUNTIME_ARRAY | holds::DESCRIPTOR | holds::ADDRESS) != 0;
             ensure!(inst, !has_none, "this type has no null value");
         }
         Op::ConstantSampler => inst.expect(Pattern::Declared(Op::TypeSampler), &[])?,
@@ -48,7 +49,8 @@ pub fn check(inst: Inst) -> Verdict {
 }
 
 fn narrow_numbers(inst: Inst) -> Verdict {
-    let (ty, narrow) = (inst.ty(), inst.module.storage_only);
+    let ty = inst.ty();
+    let narrow = inst.module.storage_only;
     if ty.holds & narrow != 0 {
         let moves = matches!(inst.op, Op::Load | Op::CopyObject | Op::FConvert | Op::UConvert | Op::SConvert);
         let converts = (Op::ConvertFToU..=Op::ConvertUToF).contains(&inst.op);
@@ -113,10 +115,7 @@ fn operation(inst: Inst) -> Verdict {
         _ => return Err(inst.breaks(format_args!("this is no operation on constants"))),
     };
     require_capability(inst, &op, needed)?;
-    let Some(grammar) = grammar::instruction(op as u32) else { return Ok(()) };
     // The operation is typed as the instruction of the same name is.
-    let record = Record { op, grammar, args: &inst.args[1..], ..*inst };
-    let plain = Inst::new(inst.module, &record);
-    let typed = [arithmetic::check, conversions::check, composites::check].iter().try_for_each(|check| check(plain));
-    typed.map_err(|error| inst.breaks(format_args!("{}", error.rule())))
+    let typed = |plain: Inst| arithmetic::check(plain).and(conversions::check(plain)).and(composites::check(plain));
+    inst.check_as(Record { op, args: &inst.args[1..], ..*inst }, typed)
 }

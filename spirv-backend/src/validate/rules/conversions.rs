@@ -19,8 +19,12 @@ pub fn check(inst: Inst) -> Verdict {
         }
         Op::QuantizeToF16 => inst.expect(FLOATS.bits(32), &[Pattern::Same]),
         Op::SatConvertSToU | Op::SatConvertUToS => inst.expect(INTS, &[INTS.per_lane()]),
-        Op::ConvertPtrToU if inst.ty().lanes() == 1 => address(inst, inst.ty()).and(inst.expect(UINT, &[POINTER])),
-        Op::ConvertUToPtr if inst.ty().lanes() == 1 => address(inst, inst.type_of(0)).and(inst.expect(POINTER, &[INT])),
+        Op::ConvertPtrToU if inst.ty().lanes() == 1 => {
+            address(inst, inst.ty(), inst.type_of(0)).and(inst.expect(UINT, &[POINTER]))
+        }
+        Op::ConvertUToPtr if inst.ty().lanes() == 1 => {
+            address(inst, inst.type_of(0), inst.ty()).and(inst.expect(POINTER, &[INT]))
+        }
         Op::PtrCastToGeneric => generic_cast(inst, inst.ty(), inst.type_of(0)),
         Op::GenericCastToPtr => generic_cast(inst, inst.type_of(0), inst.ty()),
         Op::GenericCastToPtrExplicit => {
@@ -32,8 +36,13 @@ pub fn check(inst: Inst) -> Verdict {
     }
 }
 
-fn address(inst: Inst, integer: Inst) -> Verdict {
-    ensure!(inst, inst.module.addressing != AddressingModel::Logical as u32, "a logical pointer has no address");
+fn address(inst: Inst, integer: Inst, pointer: Inst) -> Verdict {
+    ensure!(
+        inst,
+        !inst.module.is_logical() || pointer.class() == Some(Class::PhysicalStorageBuffer),
+        "a logical pointer has no address"
+    );
+    ensure!(inst, inst.module.addressing != AddressingModel::Logical as u32, "logical addressing has no addresses");
     ensure!(inst, integer.width() == 64 || !inst.module.is_vulkan(), "in Vulkan, an address has 64 bits");
     Ok(())
 }
@@ -47,7 +56,8 @@ fn generic_cast(inst: Inst, generic: Inst, specific: Inst) -> Verdict {
 }
 
 fn bitcast(inst: Inst) -> Verdict {
-    let (to, from) = (inst.ty(), inst.type_of(0));
+    let to = inst.ty();
+    let from = inst.type_of(0);
     let is_address = |ty: Inst| INT.matches(ty) || INTS.bits(32).matches(ty);
     match (to.scalar().class(), from.scalar().class()) {
         (Some(_), Some(_)) => {}

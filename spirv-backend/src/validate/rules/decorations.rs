@@ -31,7 +31,8 @@ fn member(inst: Inst) -> Verdict {
 
 fn decoration(inst: Inst, member: u32, word: u32) -> Verdict {
     use Decoration::*;
-    let (module, target) = (inst.module, inst.operand(0));
+    let module = inst.module;
+    let target = inst.operand(0);
     let Some(decoration) = Decoration::from_u32(word).filter(|_| target.op != Op::DecorationGroup) else {
         return Ok(());
     };
@@ -58,7 +59,11 @@ fn decoration(inst: Inst, member: u32, word: u32) -> Verdict {
     let conflict = rival.filter(|&rival| target.member_decoration(member, rival).is_some());
     ensure!(inst, conflict.is_none(), "{decoration:?} excludes {:?}", conflict.unwrap_or(decoration));
     // An extension's decoration, such as a cache control for each level, may well repeat.
-    if decoration != FuncParamAttr && word < 4096 || matches!(decoration, NonUniform | NoSignedWrap | NoUnsignedWrap) {
+    let single = matches!(
+        decoration,
+        NonUniform | NoSignedWrap | NoUnsignedWrap | AliasedPointer | RestrictPointer | PerPrimitiveEXT | PerVertexKHR
+    );
+    if decoration != FuncParamAttr && word < 4096 || single {
         ensure!(inst, target.decorator(member, decoration) == Some(inst), "{decoration:?} is applied twice");
     }
     let parameter = inst.arg(if member == WHOLE { 2 } else { 3 });
@@ -106,7 +111,8 @@ fn suits_id(decoration: Decoration, target: Inst) -> bool {
     let module = target.module;
     let variable = matches!(target.op, Op::Variable | Op::UntypedVariableKHR);
     let class = target.ty().class();
-    let object = (variable || matches!(target.op, Op::FunctionParameter | Op::RawAccessChainNV)) && class.is_some();
+    let object = (variable || matches!(target.op, Op::FunctionParameter | Op::RawAccessChainNV | Op::BufferPointerEXT))
+        && class.is_some();
     let in_vulkan = |classes: &[Class]| !module.is_vulkan() || class.is_some_and(|class| classes.contains(&class));
     match decoration {
         SpecId => matches!(target.op, Op::SpecConstant | Op::SpecConstantTrue | Op::SpecConstantFalse),

@@ -1,16 +1,18 @@
-//! Entry points, their execution modes, and what their call trees use.
+//! Entry points, and what their call trees use.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use spirv::{Decoration, ExecutionMode as Mode, ExecutionModel as Model, Op};
 
-use super::{interfaces, stages};
+use super::stages::{self, Stages};
+use super::{interfaces, modes};
 use crate::validate::module::{Inst, Module};
-use crate::validate::{Invalid, Verdict, operands};
+use crate::validate::{Invalid, operands};
 
 pub struct EntryPoint<'m, 'a> {
     pub inst: Inst<'m, 'a>,
     pub model: Model,
-    pub modes: Vec<Mode>,
+    /// Each with the instruction that sets it.
+    pub modes: FxHashMap<Mode, Inst<'m, 'a>>,
     /// The global variables that its call tree uses.
     pub variables: Vec<Inst<'m, 'a>>,
 }
@@ -54,11 +56,11 @@ pub fn check(module: &Module) -> Result<Reconverging, Invalid> {
             "two entry points share a name and a stage"
         );
 
-        let mut entry = EntryPoint { inst, model, modes: Vec::new(), variables: Vec::new() };
-        modes[&function.id].iter().try_for_each(|&mode| entry.add_mode(mode))?;
-        entry.required_modes()?;
+        let mut entry = EntryPoint { inst, model, modes: FxHashMap::default(), variables: Vec::new() };
+        modes[&function.id].iter().try_for_each(|&mode| modes::add(mode, &mut entry))?;
+        modes::check(&entry)?;
         let functions = entry.walk(function, &summaries)?;
-        if entry.modes.contains(&Mode::MaximallyReconvergesKHR) {
+        if entry.modes.contains_key(&Mode::MaximallyReconvergesKHR) {
             reconverging.extend(functions);
         }
         interfaces::check(&entry)?;
@@ -89,66 +91,25 @@ fn summarise<'m, 'a>(module: &'m Module<'a>) -> Summaries<'m, 'a> {
 }
 
 impl<'m, 'a> EntryPoint<'m, 'a> {
-    fn add_mode(&mut self, inst: Inst) -> Verdict {
-        use Mode::*;
-        let Some(mode) = Mode::from_u32(inst.arg(1)) else { return Ok(()) };
-        let ids = &inst.uses()[1..];
-        ensure!(
-            inst,
-            (inst.op == Op::ExecutionModeId) != ids.is_empty(),
-            "OpExecutionModeId is for modes that take ids"
-        );
-        let suits = match mode {
-            PixelCenterInteger | OriginLowerLeft if inst.module.is_vulkan() => false,
-            PixelCenterInteger | OriginUpperLeft | OriginLowerLeft | EarlyFragmentTests | DepthReplacing
-            | DepthGreater | DepthLess | DepthUnchanged => self.model == Model::Fragment,
-            LocalSize | LocalSizeId => stages::has_workgroups(self.model),
-            LocalSizeHint | LocalSizeHintId | VecTypeHint | ContractionOff => self.model == Model::Kernel,
-            _ => true,
-        };
-        ensure!(inst, suits, "this mode does not suit a {:?} entry point here", self.model);
-        let values = || ids.iter().map(|&id| inst.module.def(id));
-        let empty = match mode {
-            LocalSize => inst.args[2..].contains(&0),
-            LocalSizeId => {
-                ensure!(inst, values().all(|size| size.op.is_constant()), "the sizes must be constants");
-                values().all(|size| size.integer().is_some()) && values().any(|size| size.integer() == Some(0))
-            }
-            _ => false,
-        };
-        ensure!(inst, !empty || inst.module.has_size_constant, "a workgroup cannot be empty");
-        if self.modes.contains(&mode) {
-            // The later modes with an operand come once for each width of float.
-            ensure!(inst, mode as u32 >= 4096 && inst.args.len() > 2, "this mode is given twice");
-        } else {
-            self.modes.push(mode);
-        }
-        Ok(())
+    pub fn is(&self, stages: Stages) -> bool {
+        stages::of(self.model) & stages != 0
     }
 
-    fn required_modes(&self) -> Verdict {
-        let (inst, module) = (self.inst, self.inst.module);
-        let count = |among: &[Mode]| self.modes.iter().filter(|mode| among.contains(mode)).count();
-        if self.model == Model::Fragment {
-            ensure!(
-                inst,
-                count(&[Mode::OriginUpperLeft, Mode::OriginLowerLeft]) == 1,
-                "a fragment shader needs one origin"
-            );
-        }
-        if self.model == Model::GLCompute && module.is_vulkan() {
-            let sized =
-                count(&[Mode::LocalSize, Mode::LocalSizeId, Mode::TileShadingRateQCOM]) > 0 || module.has_size_constant;
-            ensure!(inst, sized, "a compute shader needs a workgroup size");
-        }
-        Ok(())
+    /// How many of these modes it has.
+    pub fn count(&self, among: &[Mode]) -> usize {
+        among.iter().filter(|mode| self.modes.contains_key(mode)).count()
+    }
+
+    pub fn mode_operand(&self, mode: Mode) -> Option<u32> {
+        self.modes.get(&mode).map(|inst| inst.arg(2))
     }
 
     /// Visits the call tree depth first, and returns the indices of its functions.
     fn walk(&mut self, root: Inst, summaries: &Summaries<'m, 'a>) -> Result<Vec<u32>, Invalid> {
         let visit =
             |function: Inst| (function.index, summaries.get(&function.index).map_or(&[][..], Vec::as_slice).iter());
-        let (mut seen, mut finished) = (FxHashSet::default(), FxHashSet::default());
+        let mut seen = FxHashSet::default();
+        let mut finished = FxHashSet::default();
         let mut stack = vec![visit(root)];
         while let Some((function, rest)) = stack.last_mut() {
             let Some(&inst) = rest.next() else {

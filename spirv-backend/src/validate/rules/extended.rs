@@ -1,13 +1,13 @@
-//! The extended instruction sets GLSL.std.450 and OpenCL.std.
+//! The extended instruction sets GLSL.std.450 and OpenCL.std, and those without semantics.
 
 use rspirv::grammar::ExtInstOp;
 use spirv::{GlslStd450Op as Glsl, Op, OpenclStd100Op as OpenCl, StorageClass as Class};
 
 use super::capabilities::require_capability;
-use crate::validate::Verdict;
 use crate::validate::module::{Inst, InstructionSet};
 use crate::validate::pattern::Pattern::{Declared, First, Lane, PointerTo, Same, Unchecked};
 use crate::validate::pattern::*;
+use crate::validate::{Verdict, operands};
 
 /// The set and the number come before the operands.
 const START: usize = 2;
@@ -15,6 +15,9 @@ const START: usize = 2;
 pub fn check(inst: Inst) -> Verdict {
     if !matches!(inst.op, Op::ExtInst) {
         return Ok(());
+    }
+    if matches!(inst.instruction_set(), Some(InstructionSet::NonSemantic)) {
+        return non_semantic(inst);
     }
     let Some(InstructionSet::Known(table)) = inst.instruction_set() else { return Ok(()) };
     let Some(entry) = table.lookup_opcode(inst.arg(1)) else { return Ok(()) };
@@ -24,6 +27,14 @@ pub fn check(inst: Inst) -> Verdict {
         ExtInstOp::OpenclStd100(op) => opencl(inst, op),
         _ => Ok(()),
     }
+}
+
+fn non_semantic(inst: Inst) -> Verdict {
+    if operands::string(inst.operand(0).args) == "NonSemantic.DebugPrintf" {
+        ensure!(inst, inst.operand(START).op == Op::String, "a debug print starts with its format, an OpString");
+        inst.expect(Declared(Op::TypeVoid), &[])?;
+    }
+    Ok(())
 }
 
 fn glsl(inst: Inst, op: Glsl) -> Verdict {
@@ -44,7 +55,8 @@ fn glsl(inst: Inst, op: Glsl) -> Verdict {
         Frexp => expect(FLOATS, &[Same, PointerTo(&const { INTS.per_lane() })]),
         Ldexp => expect(FLOATS, &[Same, INTS.per_lane()]),
         ModfStruct | FrexpStruct => {
-            let (ty, value) = (inst.ty(), inst.type_of(START));
+            let ty = inst.ty();
+            let value = inst.type_of(START);
             let second = if op == ModfStruct {
                 ty.operand(1) == value
             } else {

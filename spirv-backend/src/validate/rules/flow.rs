@@ -2,7 +2,7 @@
 
 use spirv::{Capability, LoopControl, Op};
 
-use super::{ids, structure};
+use super::structure;
 use crate::validate::Verdict;
 use crate::validate::dominators::{Dominators, Edges};
 use crate::validate::module::Inst;
@@ -47,7 +47,8 @@ impl<'m, 'a> Graph<'m, 'a> {
 pub fn check(function: Inst, reconverges: bool) -> Verdict {
     let module = function.module;
     let body = module.from(function.index).take_while(|inst| !matches!(inst.op, Op::FunctionEnd));
-    let (mut terminators, mut blocks) = (Vec::new(), Vec::new());
+    let mut terminators = Vec::new();
+    let mut blocks = Vec::new();
     for inst in body.clone() {
         blocks.push(terminators.len() as u32);
         branch(inst)?;
@@ -89,7 +90,7 @@ pub fn check(function: Inst, reconverges: bool) -> Verdict {
                     let value = module.def(id);
                     ensure!(
                         inst,
-                        is_available(value, graph.block_of(inst), &graph, &dominators) || ids::only_mentions(inst),
+                        is_available(value, graph.block_of(inst), &graph, &dominators),
                         "%{id} does not dominate this use"
                     );
                     let strays = value.op == Op::SampledImage && value.block != inst.block;
@@ -150,7 +151,8 @@ fn is_available(value: Inst, block: usize, graph: &Graph, dominators: &Dominator
 }
 
 fn phi(inst: Inst, graph: &Graph, dominators: &Dominators, named_by: &mut [u32]) -> Verdict {
-    let (module, ty) = (inst.module, inst.ty());
+    let module = inst.module;
+    let ty = inst.ty();
     let opaque = matches!(ty.op, Op::TypeImage | Op::TypeSampler | Op::TypeSampledImage);
     let opaque = opaque && module.has(Capability::Shader) && !module.has(Capability::BindlessTextureNV);
     ensure!(inst, ty.op != Op::TypeVoid && !opaque, "a phi cannot have this type");
@@ -158,7 +160,8 @@ fn phi(inst: Inst, graph: &Graph, dominators: &Dominators, named_by: &mut [u32])
     ensure!(inst, inst.args.len() == 2 * predecessors.len(), "a phi has one value for each predecessor");
     predecessors.iter().for_each(|&predecessor| named_by[predecessor] = inst.index);
     for pair in inst.args.chunks_exact(2) {
-        let (value, parent) = (module.def(pair[0]), module.def(pair[1]));
+        let value = module.def(pair[0]);
+        let parent = module.def(pair[1]);
         ensure!(inst, value.ty() == ty, "%{} must be of the result's type", value.id);
         let awaited = parent.op == Op::Label && std::mem::take(&mut named_by[graph.block_of(parent)]) == inst.index;
         ensure!(inst, awaited, "%{} must be a predecessor, and be named once", parent.id);

@@ -60,7 +60,8 @@ pub fn check(inst: Inst) -> Verdict {
         | GroupFMin | GroupFMax => reduce(FLOATS),
         GroupNonUniformLogicalAnd | GroupNonUniformLogicalOr | GroupNonUniformLogicalXor => reduce(BOOLS),
         GroupAsyncCopy => {
-            let (to, from) = (inst.type_of(1), inst.type_of(2));
+            let to = inst.type_of(1);
+            let from = inst.type_of(2);
             let classes = [to.class(), from.class()];
             let crosses = classes.contains(&Some(Class::Workgroup)) && classes.contains(&Some(Class::CrossWorkgroup));
             ensure!(

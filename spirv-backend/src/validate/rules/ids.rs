@@ -22,10 +22,14 @@ pub fn check(module: &Module) -> Verdict {
             if def.index >= inst.index {
                 let declared = def.class().is_some() && inst.op.is_type() && forward_pointers.contains(&id);
                 let allowed = declared || matches!(def.op, Op::Label | Op::Function) || inst.op == Op::Phi;
-                ensure!(inst, allowed || only_mentions(inst), "%{id} is used before it is defined");
+                let looks_ahead = only_mentions(inst) && inst.op != Op::ExtInst;
+                ensure!(inst, allowed || looks_ahead, "%{id} is used before it is defined");
             }
             if def.type_id == 0 || matches!(def.op, Op::Function) {
                 ensure!(inst, takes(inst, def), "%{id} is an Op{:?}, which is no value", def.op);
+            }
+            if def.op == Op::ExtInst && only_mentions(def) {
+                ensure!(inst, only_mentions(inst), "%{id} has no semantics, so nothing computes with it");
             }
             if def.function != inst.function && def.function != 0 && def.op != Op::Function {
                 ensure!(inst, only_mentions(inst), "%{id} belongs to another function");

@@ -12,8 +12,9 @@ pub fn check(inst: Inst, image: &Image, mut position: usize) -> Verdict {
     let module = inst.module;
     let mask = Mask::from_bits_retain(inst.arg(position));
     let name = inst.grammar.opname;
-    let (implicit, explicit, gathers) =
-        (name.ends_with("ImplicitLod"), name.ends_with("ExplicitLod"), name.ends_with("Gather"));
+    let implicit = name.ends_with("ImplicitLod");
+    let explicit = name.ends_with("ExplicitLod");
+    let gathers = name.ends_with("Gather");
     let count = |among: Mask| (mask & among).bits().count_ones();
     ensure!(inst, mask.contains(Mask::SAMPLE) == image.multisampled, "Sample goes with a multisampled image");
     ensure!(inst, !explicit || count(Mask::LOD | Mask::GRAD) == 1, "an explicit level needs either Lod or Grad");
@@ -27,7 +28,8 @@ pub fn check(inst: Inst, image: &Image, mut position: usize) -> Verdict {
     let gathers_levels = gathers && module.has(Capability::ImageGatherBiasLodAMD);
     let transfers_levels =
         inst.op == Op::ImageFetch || module.has_any(&[Capability::ImageReadWriteLodAMD, Capability::ImageMipmap]);
-    let (flat, offset) = (image.dim != Dim::DimCube, INTS.lanes(image.axes()));
+    let flat = image.dim != Dim::DimCube;
+    let offset = INTS.lanes(image.axes());
     let constant = |position| inst.operand(position).op.is_constant();
     for bit in (0..8).map(|bit| Mask::from_bits_retain(1 << bit)).filter(|&bit| mask.contains(bit)) {
         position += 1;

@@ -4,7 +4,7 @@ use spirv::{Capability, Dim, ImageFormat, ImageOperands, Op, StorageClass};
 
 use super::capabilities::require_capability;
 use super::image_operands;
-use crate::validate::module::Inst;
+use crate::validate::module::{Inst, Record};
 use crate::validate::pattern::Pattern::{Declared, Unchecked};
 use crate::validate::pattern::*;
 use crate::validate::{Invalid, Verdict};
@@ -23,7 +23,8 @@ impl<'m, 'a> Image<'m, 'a> {
     fn new(user: Inst, ty: Inst<'m, 'a>) -> Result<Self, Invalid> {
         match Dim::from_u32(ty.arg(1)) {
             Some(dim) if ty.op == Op::TypeImage => {
-                let (arrayed, multisampled) = (ty.arg(3) == 1, ty.arg(4) == 1);
+                let arrayed = ty.arg(3) == 1;
+                let multisampled = ty.arg(4) == 1;
                 Ok(Self { texel: ty.operand(0), dim, arrayed, multisampled, sampled: ty.arg(5), format: ty.arg(6) })
             }
             _ => Err(user.breaks(format_args!("%{} must be an image", user.arg(0)))),
@@ -61,7 +62,8 @@ pub fn check(inst: Inst) -> Verdict {
     match inst.op {
         SampledImage => {
             inst.expect(Declared(TypeSampledImage), &[Declared(TypeImage), Declared(TypeSampler)])?;
-            let (declared, given) = (inst.ty().operand(0), inst.type_of(0));
+            let declared = inst.ty().operand(0);
+            let given = inst.type_of(0);
             let agree = (0..7).all(|position| position == 2 || declared.arg(position) == given.arg(position));
             ensure!(inst, agree, "the result's image type must be the operand's, depth aside");
             Ok(())
@@ -83,6 +85,19 @@ pub fn check(inst: Inst) -> Verdict {
         | ImageDrefGather
         | ImageQueryLod => sample(inst),
         ImageFetch | ImageRead | ImageWrite => transfer(inst),
+        ImageSparseSampleImplicitLod => sparse(inst, ImageSampleImplicitLod),
+        ImageSparseSampleExplicitLod => sparse(inst, ImageSampleExplicitLod),
+        ImageSparseSampleDrefImplicitLod => sparse(inst, ImageSampleDrefImplicitLod),
+        ImageSparseSampleDrefExplicitLod => sparse(inst, ImageSampleDrefExplicitLod),
+        ImageSparseFetch => sparse(inst, ImageFetch),
+        ImageSparseGather => sparse(inst, ImageGather),
+        ImageSparseDrefGather => sparse(inst, ImageDrefGather),
+        ImageSparseRead => sparse(inst, ImageRead),
+        ImageSparseSampleProjImplicitLod
+        | ImageSparseSampleProjExplicitLod
+        | ImageSparseSampleProjDrefImplicitLod
+        | ImageSparseSampleProjDrefExplicitLod => Err(inst.breaks(format_args!("this instruction is reserved"))),
+        ImageSparseTexelsResident => inst.expect(BOOL, &[INT]),
         ImageTexelPointer => texel_pointer(inst),
         ImageQuerySizeLod | ImageQuerySize | ImageQueryLevels | ImageQuerySamples | ImageQueryFormat
         | ImageQueryOrder => query(inst),
@@ -90,11 +105,26 @@ pub fn check(inst: Inst) -> Verdict {
     }
 }
 
+pub fn is_subpass_input(ty: Inst) -> bool {
+    ty.op == Op::TypeImage && ty.arg(1) == Dim::DimSubpassData as u32
+}
+
+/// A sparse access yields a residency code, and then what the plain one would.
+fn sparse(inst: Inst, plain: Op) -> Verdict {
+    let pair = inst.ty();
+    let paired = pair.op == Op::TypeStruct && pair.args.len() == 2 && INT.matches(pair.operand(0));
+    ensure!(inst, paired, "the result must pair an integer with the texel");
+    ensure!(inst, !is_subpass_input(inst.type_of(0)), "a subpass input is never sparse");
+    inst.check_as(Record { op: plain, type_id: pair.arg(1), ..*inst }, check)
+}
+
 fn sample(inst: Inst) -> Verdict {
     inst.expect(Unchecked, &[Declared(Op::TypeSampledImage)])?;
     let image = Image::new(inst, inst.type_of(0).operand(0))?;
     let name = inst.grammar.opname;
-    let (compares, projects, gathers) = (name.contains("Dref"), name.contains("Proj"), name.contains("Gather"));
+    let compares = name.contains("Dref");
+    let projects = name.contains("Proj");
+    let gathers = name.contains("Gather");
     ensure!(inst, !image.multisampled, "a multisampled image cannot be sampled");
     let integers = inst.op == Op::ImageSampleExplicitLod || inst.module.has(Capability::Kernel);
     let coordinates = if integers { NUMBERS } else { FLOATS }.bits(32);
@@ -131,6 +161,17 @@ fn transfer(inst: Inst) -> Verdict {
         return image_operands::check(inst, &image, 2);
     }
     ensure!(inst, image.sampled != 1, "this needs a storage image");
+    if image.dim == Dim::DimSubpassData {
+        ensure!(inst, inst.op == Op::ImageRead, "a subpass input can only be read");
+        let place = inst.operand(1);
+        let zeros =
+            place.op == Op::ConstantComposite && place.args.iter().all(|&id| module.def(id).integer() == Some(0));
+        ensure!(
+            inst,
+            zeros || place.op == Op::ConstantNull || !module.is_vulkan(),
+            "a subpass input is read at a constant 0"
+        );
+    }
     let needed: &[_] = match image.dim {
         _ if image.sampled != 2 => &[],
         Dim::Dim1D => &[Image1D],
@@ -172,7 +213,10 @@ fn texel_pointer(inst: Inst) -> Verdict {
     use ImageFormat::*;
     let image = Image::new(inst, inst.type_of(0).pointee())?;
     ensure!(inst, inst.ty().class() == Some(StorageClass::Image), "the result must be in the Image storage class");
-    image.expect_texel(inst, inst.ty().pointee(), NUMBERS)?;
+    ensure!(inst, image.dim != Dim::DimSubpassData, "a subpass input can only be read");
+    if !inst.module.has(Capability::AtomicFloat16VectorNV) {
+        image.expect_texel(inst, inst.ty().pointee(), NUMBERS)?;
+    }
     inst.expect(Unchecked, &[Unchecked, INTS.lanes(image.texel_coordinates()), INT])?;
     ensure!(inst, image.multisampled || inst.operand(2).integer() == Some(0), "the sample must be a constant 0");
     let atomic =

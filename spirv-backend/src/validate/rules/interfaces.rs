@@ -1,22 +1,30 @@
-//! The variables of an entry point: its interface list and locations.
+//! The variables of an entry point: its interface list, and what its stage allows of them.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 use spirv::{Capability, Decoration, ExecutionModel as Model, Op, StorageClass as Class};
 
 use super::entry_points::EntryPoint;
+use super::locations::{self, Locations};
 use super::variables::is_built_in;
 use super::{built_ins, stages};
 use crate::validate::Verdict;
 use crate::validate::module::{Inst, holds};
 
-/// Locations beyond this, which no device has, are not checked for overlap.
-const MAX_LOCATION: u32 = 4096;
+/// An entry point has at most one variable in each of these.
+const SINGLE: [Class; 5] = [
+    Class::PushConstant,
+    Class::IncomingRayPayloadKHR,
+    Class::HitAttributeKHR,
+    Class::IncomingCallableDataKHR,
+    Class::TaskPayloadWorkgroupEXT,
+];
 
 pub fn check(entry: &EntryPoint) -> Verdict {
-    let (inst, module) = (entry.inst, entry.inst.module);
+    let inst = entry.inst;
+    let module = inst.module;
+    let passes = |variable: Inst| matches!(variable.ty().class(), Some(Class::Input | Class::Output));
     // Before SPIR-V 1.4, the list holds inputs and outputs alone.
-    let belongs =
-        |variable: Inst| module.version >= 4 || matches!(variable.ty().class(), Some(Class::Input | Class::Output));
+    let belongs = |variable: Inst| module.version >= 4 || passes(variable);
     let mut listed = FxHashSet::default();
     let mut locations = Locations::default();
     for &id in &inst.uses()[1..] {
@@ -25,7 +33,7 @@ pub fn check(entry: &EntryPoint) -> Verdict {
         ensure!(inst, global && belongs(variable), "%{id} cannot be in the interface");
         if !listed.insert(id) {
             ensure!(inst, module.version < 4, "%{id} is listed twice");
-        } else if module.is_vulkan() && matches!(variable.ty().class(), Some(Class::Input | Class::Output)) {
+        } else if module.is_vulkan() && passes(variable) {
             stage_variable(variable, entry, &mut locations)?;
         }
     }
@@ -33,87 +41,58 @@ pub fn check(entry: &EntryPoint) -> Verdict {
         ensure!(inst, !belongs(variable) || listed.contains(&variable.id), "%{} is used but not listed", variable.id);
     }
     if module.is_vulkan() {
-        entry.variables.iter().try_for_each(|&variable| used_variable(variable, entry))?;
-        let push_constants =
-            entry.variables.iter().filter(|variable| variable.ty().class() == Some(Class::PushConstant));
-        let within_limit = push_constants.count() <= 1 || module.has(Capability::PushConstantBanksNV);
-        ensure!(inst, within_limit, "an entry point uses at most one block of push constants");
+        listed.extend(entry.variables.iter().map(|variable| variable.id));
+        for class in SINGLE {
+            let count = listed.iter().filter(|&&id| module.def(id).ty().class() == Some(class)).count();
+            let banked = class == Class::PushConstant && module.has(Capability::PushConstantBanksNV);
+            ensure!(inst, count <= 1 || banked, "an entry point has at most one {class:?} variable");
+        }
+        for &variable in &entry.variables {
+            let Some(class) = variable.ty().class() else { continue };
+            ensure!(variable, entry.is(stages::using(class)), "a {:?} entry point has no {class:?} class", entry.model);
+        }
         built_ins::check(entry)?;
     }
     Ok(())
 }
 
-fn used_variable(variable: Inst, entry: &EntryPoint) -> Verdict {
-    let Some(class) = variable.ty().class() else { return Ok(()) };
-    let (holds, rule) = match class {
-        Class::Workgroup => (stages::has_workgroups(entry.model), "its entry point has no workgroup"),
-        Class::Output => (entry.model != Model::GLCompute, "a compute shader has no outputs"),
-        _ => return Ok(()),
-    };
-    ensure!(variable, holds, "{rule}");
-    Ok(())
-}
-
-/// The components that are taken, by storage class, blend index and location.
-type Locations = FxHashMap<(u32, u32, u32), u8>;
-
-fn stage_variable(variable: Inst, entry: &EntryPoint, taken: &mut Locations) -> Verdict {
-    let (data, input) = (variable.ty().pointee(), variable.ty().class() == Some(Class::Input));
-    let interpolations = [Decoration::Flat, Decoration::NoPerspective, Decoration::Centroid, Decoration::Sample];
-    match (entry.model, input) {
-        (Model::Fragment, true) => {
-            let steady = variable.is_decorated(Decoration::Flat) || variable.is_decorated(Decoration::PerVertexKHR);
-            let needs_flat = data.holds & holds::UNINTERPOLATED != 0 && data.width() != 0;
-            ensure!(variable, steady || !needs_flat, "a fragment shader's integer or double input must be Flat");
-        }
-        (Model::Fragment, false) | (Model::Vertex, true) => {
-            ensure!(
-                variable,
-                !interpolations.into_iter().any(|it| variable.is_decorated(it)),
-                "this is never interpolated"
-            );
-        }
-        _ => {}
+fn stage_variable(variable: Inst, entry: &EntryPoint, locations: &mut Locations) -> Verdict {
+    use Decoration::*;
+    let data = variable.ty().pointee();
+    let input = variable.ty().class() == Some(Class::Input);
+    let interpolated = input && entry.model == Model::Fragment;
+    if interpolated {
+        let steady = variable.is_decorated(Flat) || variable.is_decorated(PerVertexKHR);
+        let needs_flat = data.holds & holds::UNINTERPOLATED != 0 && data.width() != 0;
+        ensure!(variable, steady || !needs_flat, "a fragment shader's integer or double input must be Flat");
+    } else if entry.model == Model::Fragment || input && entry.model == Model::Vertex {
+        let decorated = [Flat, NoPerspective, Centroid, Sample].into_iter().any(|it| variable.is_decorated(it));
+        ensure!(variable, !decorated, "this is never interpolated");
     }
-    let blends = entry.model == Model::Fragment || !variable.is_decorated(Decoration::Index);
+    let blends = entry.model == Model::Fragment || !variable.is_decorated(Index);
     ensure!(variable, blends, "only a fragment shader's output has an Index");
-    if is_built_in(variable) {
-        return Ok(());
-    }
-    // The other stages wrap their variables in an array of vertices.
-    if !matches!(entry.model, Model::Vertex | Model::Fragment) || variable.is_decorated(Decoration::PerVertexKHR) {
-        return Ok(());
-    }
-    let Some(first) = variable.decoration(Decoration::Location) else {
-        let located = |member| data.member_decoration(member, Decoration::Location).is_some();
-        ensure!(
-            variable,
-            data.op == Op::TypeStruct && (0..data.args.len() as u32).all(located),
-            "this needs a Location"
-        );
-        return Ok(());
-    };
-
-    // A struct takes at least its first location, and anything else is a number of equal vectors.
-    let (mut count, mut leaf) = (1_u64, data);
-    while matches!(leaf.op, Op::TypeArray | Op::TypeMatrix) {
-        (count, leaf) = (count.saturating_mul(leaf.count().unwrap_or(1)), leaf.operand(0));
-    }
-    let components = if leaf.width() == 0 { 4 } else { leaf.lanes().min(4) * leaf.width().div_ceil(32).min(2) };
-    let component = variable.decoration(Decoration::Component).unwrap_or(0);
+    ensure!(variable, interpolated || !variable.is_decorated(PerVertexKHR), "only a fragment's input is PerVertexKHR");
+    let has_primitives = interpolated || !input && entry.is(stages::MESH);
+    let per_primitive = variable.is_decorated(PerPrimitiveEXT);
     ensure!(
         variable,
-        component == 0 || component.saturating_add(components) <= 4,
-        "the components overflow their location"
+        has_primitives || !per_primitive,
+        "only a mesh's output or a fragment's input is PerPrimitiveEXT"
     );
-    let mask = ((1_u32 << components) - 1) << component;
-    let masks = [mask as u8 & 15, (mask >> 4) as u8];
-    let masks = masks[..components.div_ceil(4).max(1) as usize].repeat(count.min(MAX_LOCATION.into()) as usize);
-    let index = variable.decoration(Decoration::Index).unwrap_or(0);
-    for (location, mask) in (first..MAX_LOCATION).zip(masks) {
-        let used = taken.entry((variable.arg(0), index, location)).or_default();
-        ensure!(variable, *used & mask == 0, "location {location} is taken");
-        *used |= mask;
+    ensure!(variable, data.holds & holds::ADDRESS == 0, "an address passes between stages as an integer");
+    if variable.is_decorated(PassthroughNV) {
+        return Ok(());
     }
-    Ok(())
+    if is_built_in(variable) {
+        let by_member = !variable.is_decorated(BuiltIn) && locations::is_arrayed(variable, entry);
+        ensure!(
+            variable,
+            data.is_array() || !by_member,
+            "in this stage, this must be an array of vertices or primitives"
+        );
+        return Ok(());
+    }
+    // NVIDIA's older task and mesh stages have outputs of other shapes.
+    let located = !entry.is(stages::TASK | stages::COMPUTE | stages::RAY_TRACING) && entry.model != Model::MeshNV;
+    if located { locations.add(variable, entry) } else { Ok(()) }
 }

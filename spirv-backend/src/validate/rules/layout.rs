@@ -59,10 +59,13 @@ impl Layouts {
     }
 
     fn variable(&self, inst: Inst) -> Verdict {
-        let (module, data) = (inst.module, inst.ty().pointee());
+        let module = inst.module;
+        let data = inst.ty().pointee();
         let explicit_workgroup = module.has(Capability::WorkgroupMemoryExplicitLayoutKHR);
         let forbidden = match inst.ty().class() {
-            Some(Class::Uniform | Class::StorageBuffer | Class::PushConstant) => return self.block(inst),
+            Some(Class::Uniform | Class::StorageBuffer | Class::PushConstant | Class::ShaderRecordBufferKHR) => {
+                return self.block(inst);
+            }
             Some(Class::Workgroup) if explicit_workgroup => return self.block(inst),
             Some(Class::Function | Class::Private) => module.version >= 5,
             Some(Class::Workgroup | Class::UniformConstant) => true,
@@ -126,7 +129,8 @@ impl Layouts {
                 if stride % extent.alignment != 0 {
                     return Err((ty.id, "a MatrixStride must be aligned for the matrix's scalars"));
                 }
-                let (columns, rows) = (u64::from(part.arg(1)), u64::from(part.operand(0).lanes()));
+                let columns = u64::from(part.arg(1));
+                let rows = u64::from(part.operand(0).lanes());
                 let row_major = decoration(Decoration::RowMajor).is_some();
                 if stride < extent.alignment * if row_major { columns } else { rows } {
                     return Err((ty.id, "a MatrixStride must leave room for a row or a column"));

@@ -21,7 +21,7 @@ pub fn check(inst: Inst) -> Verdict {
             let ty = inst.type_of(1);
             ensure!(inst, inst.type_of(0).pointee() == ty, "the pointer must point to the object's type");
             let descriptor = ty.holds & holds::DESCRIPTOR != 0 && !inst.module.has(Capability::BindlessTextureNV);
-            ensure!(inst, !(descriptor && inst.module.is_vulkan()), "in Vulkan, images and samplers cannot be stored");
+            ensure!(inst, !(descriptor && inst.module.is_vulkan()), "in Vulkan, a descriptor cannot be stored");
             writable(inst)?;
             access(inst, 2, MemoryAccess::MAKE_POINTER_VISIBLE)
         }
@@ -36,7 +36,17 @@ pub fn check(inst: Inst) -> Verdict {
             access(inst, 3, MemoryAccess::NONE)
         }
         Op::AccessChain | Op::InBoundsAccessChain => chain(inst, 1),
-        Op::PtrAccessChain => inst.expect_operand(1, INT).and_then(|()| chain(inst, 2)),
+        Op::PtrAccessChain => {
+            let base = inst.type_of(0);
+            let explicit = matches!(base.class(), Some(Class::StorageBuffer | Class::PhysicalStorageBuffer));
+            ensure!(
+                inst,
+                !explicit || base.is_decorated(Decoration::ArrayStride),
+                "the base's type needs an ArrayStride"
+            );
+            inst.expect_operand(1, INT)?;
+            chain(inst, 2)
+        }
         Op::InBoundsPtrAccessChain => chain(inst, 2),
         Op::ArrayLength => {
             let block = inst.type_of(0).pointee();
@@ -48,6 +58,9 @@ pub fn check(inst: Inst) -> Verdict {
                 "this needs a struct's runtime array"
             );
             inst.expect(UINT.with_bits(Size::AtLeast(32)), &[])
+        }
+        Op::PtrEqual | Op::PtrNotEqual | Op::PtrDiff if inst.type_of(0).holds & holds::ADDRESS != 0 => {
+            Err(inst.breaks(format_args!("addresses in physical storage buffers are compared as integers")))
         }
         Op::PtrEqual | Op::PtrNotEqual => inst.expect(BOOL, &[POINTER, First]),
         Op::PtrDiff => inst.expect(INT, &[POINTER, First]),
@@ -62,7 +75,7 @@ pub fn check(inst: Inst) -> Verdict {
 fn writable(inst: Inst) -> Verdict {
     let class = inst.type_of(0).class();
     let read_only = match class {
-        Some(Class::UniformConstant | Class::Input | Class::PushConstant) => true,
+        Some(Class::UniformConstant | Class::Input | Class::PushConstant | Class::ShaderRecordBufferKHR) => true,
         Some(Class::Uniform) if inst.module.is_vulkan() => {
             let base = inst.operand(0).root();
             base.op == Op::Variable && base.ty().pointee().without_arrays().is_decorated(Decoration::Block)
@@ -74,14 +87,26 @@ fn writable(inst: Inst) -> Verdict {
 }
 
 /// Checks the memory operands at a position.
-fn access(inst: Inst, position: usize, forbidden: MemoryAccess) -> Verdict {
+pub fn access(inst: Inst, position: usize, forbidden: MemoryAccess) -> Verdict {
     let mask = MemoryAccess::from_bits_retain(inst.arg(position));
     ensure!(inst, !mask.intersects(forbidden), "only stores make available, and only loads make visible");
+    let pointer = inst.type_of(0);
+    let physical = pointer.class() == Some(Class::PhysicalStorageBuffer);
     if mask.contains(MemoryAccess::ALIGNED) {
-        ensure!(inst, inst.arg(position + 1).is_power_of_two(), "an alignment is a power of two");
+        let alignment = inst.arg(position + 1);
+        ensure!(inst, alignment.is_power_of_two(), "an alignment is a power of two");
+        let enough = !physical || alignment >= largest_scalar(pointer.pointee());
+        ensure!(inst, enough, "an access to a physical storage buffer is aligned for its largest scalar");
     } else {
-        let physical = inst.type_of(0).class() == Some(Class::PhysicalStorageBuffer);
         ensure!(inst, !physical, "an access to a physical storage buffer must be Aligned");
+    }
+    if mask.contains(MemoryAccess::NON_PRIVATE_POINTER) {
+        use Class::{CrossWorkgroup, Generic, Image, StorageBuffer, TaskPayloadWorkgroupEXT, Uniform, Workgroup};
+        let shared = matches!(
+            pointer.class(),
+            Some(Uniform | Workgroup | CrossWorkgroup | Generic | Image | StorageBuffer | TaskPayloadWorkgroupEXT)
+        );
+        ensure!(inst, shared || physical, "NonPrivatePointer is for memory that invocations share");
     }
     if mask.intersects(MemoryAccess::MAKE_POINTER_AVAILABLE | MemoryAccess::MAKE_POINTER_VISIBLE) {
         ensure!(inst, mask.contains(MemoryAccess::NON_PRIVATE_POINTER), "this access also needs NonPrivatePointer");
@@ -90,9 +115,20 @@ fn access(inst: Inst, position: usize, forbidden: MemoryAccess) -> Verdict {
     Ok(())
 }
 
+/// In bytes.
+fn largest_scalar(ty: Inst) -> u32 {
+    match ty.holds {
+        all if all & (holds::NUMBER64 | holds::ADDRESS) != 0 => 8,
+        all if all & holds::NUMBER32 != 0 => 4,
+        all if all & (holds::INT16 | holds::FLOAT16) != 0 => 2,
+        _ => 1,
+    }
+}
+
 fn chain(inst: Inst, first_index: usize) -> Verdict {
     inst.expect(POINTER, &[POINTER])?;
-    let (result, base) = (inst.ty(), inst.type_of(0));
+    let result = inst.ty();
+    let base = inst.type_of(0);
     ensure!(inst, result.arg(0) == base.arg(0), "the result must be in the base's storage class");
     ensure!(inst, inst.args.len() - first_index <= 255, "this takes at most 255 indices");
     let mut ty = base.pointee();

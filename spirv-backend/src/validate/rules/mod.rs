@@ -7,6 +7,7 @@ mod capabilities;
 mod composites;
 mod constants;
 mod conversions;
+mod cooperative;
 mod decorations;
 mod entry_points;
 mod extended;
@@ -17,8 +18,12 @@ mod image_operands;
 mod images;
 mod interfaces;
 mod layout;
+mod locations;
 mod memory;
+mod modes;
 mod pointers;
+mod primitives;
+mod rays;
 mod sections;
 mod stages;
 mod structure;
@@ -26,13 +31,13 @@ mod synchronization;
 mod types;
 mod variables;
 
-use spirv::Op;
+use spirv::{Capability, Op};
 
 use super::Verdict;
 use super::module::{Inst, Module};
 
 /// The families that judge one instruction at a time. Each passes the instructions that it does not know.
-const FAMILIES: [fn(Inst) -> Verdict; 14] = [
+const FAMILIES: [fn(Inst) -> Verdict; 17] = [
     types::check,
     constants::check,
     variables::check,
@@ -45,6 +50,9 @@ const FAMILIES: [fn(Inst) -> Verdict; 14] = [
     images::check,
     synchronization::check,
     groups::check,
+    rays::check,
+    primitives::check,
+    cooperative::check,
     calls::check,
     decorations::check,
 ];
@@ -57,11 +65,14 @@ pub fn check(module: &Module) -> Verdict {
     types::check_uniqueness(module)?;
 
     let has_exotic_types = module.globals().any(Inst::is_exotic);
-    for inst in module.from(1) {
-        if !(has_exotic_types && involves_exotic_type(inst)) {
-            for family in &FAMILIES {
-                family(inst)?;
-            }
+    let has_matrices = module.has(Capability::CooperativeMatrixKHR);
+    for inst in module.from(1).filter(|&inst| !(has_exotic_types && involves_exotic_type(inst))) {
+        if has_matrices && let Some(verdict) = cooperative::elementwise(inst) {
+            verdict?;
+            continue;
+        }
+        for family in &FAMILIES {
+            family(inst)?;
         }
     }
     layout::check(module)?;
@@ -72,7 +83,7 @@ pub fn check(module: &Module) -> Verdict {
     Ok(())
 }
 
-/// Cooperative matrices, untyped pointers and their like give core instructions forms that no family knows.
+/// Untyped pointers, tensors and their like give core instructions forms that no family knows.
 fn involves_exotic_type(inst: Inst) -> bool {
     let mut operands = inst.uses().iter().map(|&id| inst.module.def(id));
     inst.ty().is_exotic() || operands.any(|operand| operand.is_exotic() || operand.ty().is_exotic())

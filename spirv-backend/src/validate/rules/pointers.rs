@@ -1,6 +1,6 @@
 //! Logical addressing: a pointer has no address, so few instructions may make or take one.
 
-use spirv::{Capability, Decoration, Op, StorageClass as Class};
+use spirv::{Capability, Op, StorageClass as Class};
 
 use crate::validate::module::{Inst, holds};
 use crate::validate::{Verdict, grammar};
@@ -30,13 +30,6 @@ pub fn check(inst: Inst) -> Verdict {
             _ => false,
         };
         ensure!(inst, allowed, "under logical addressing and these capabilities, this cannot yield a pointer");
-        if inst.op == Op::PtrAccessChain && ty.class() == Some(Class::StorageBuffer) {
-            ensure!(
-                inst,
-                inst.type_of(0).is_decorated(Decoration::ArrayStride),
-                "the base's type needs an ArrayStride"
-            );
-        }
     }
     if inst.block == 0 {
         return Ok(());

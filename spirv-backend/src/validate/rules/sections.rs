@@ -65,6 +65,8 @@ fn section(inst: Inst) -> Section {
         Op::Variable | Op::Undef => Section::Globals,
         op if op.is_annotation() => Section::Annotations,
         op if op.is_type() || op.is_constant() => Section::Globals,
+        // Vendors' extensions declare things of their own among the globals. Khronos' declare only this.
+        op if op != Op::UntypedVariableKHR && inst.grammar.opname.ends_with("KHR") => Section::Functions,
         op if grammar::is_extension(op) && inst.id != 0 && inst.function == 0 => Section::Globals,
         _ => Section::Functions,
     }

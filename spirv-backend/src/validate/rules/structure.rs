@@ -95,8 +95,10 @@ impl<'g, 'm, 'a> Structure<'g, 'm, 'a> {
             let terminator = graph.terminator(header);
             let Some(inst) = merge_instruction(terminator) else { continue };
             let mut targets = graph.targets(inst);
-            let (merge, continue_target) = (targets.next(), targets.next());
-            (blocks[header].merge, blocks[header].continue_target) = (merge, continue_target);
+            let merge = targets.next();
+            let continue_target = targets.next();
+            blocks[header].merge = merge;
+            blocks[header].continue_target = continue_target;
             if let Some(merge) = merge {
                 ensure!(inst, !std::mem::replace(&mut blocks[merge].is_merge, true), "two headers share a merge block");
             }
@@ -131,7 +133,8 @@ impl<'g, 'm, 'a> Structure<'g, 'm, 'a> {
                 _ if terminator.op == Op::Switch => self.open(Kind::Switch, block, outer),
                 _ => self.open(Kind::Selection, block, outer),
             };
-            (self.blocks[block].outer, self.blocks[block].inner) = (outer, inner);
+            self.blocks[block].outer = outer;
+            self.blocks[block].inner = inner;
 
             let Some(inst) = merge_instruction(terminator) else { continue };
             ensure!(inst, self.constructs[inner].depth <= MAX_DEPTH, "constructs nest at most {MAX_DEPTH} deep");
@@ -166,8 +169,10 @@ impl<'g, 'm, 'a> Structure<'g, 'm, 'a> {
     }
 
     fn edge(&mut self, from: usize, to: usize) -> Verdict {
-        let (inst, label) = (self.graph.terminator(from), self.graph.label(to).id);
-        let (source, target) = (self.blocks[from], self.blocks[to]);
+        let inst = self.graph.terminator(from);
+        let label = self.graph.label(to).id;
+        let source = self.blocks[from];
+        let target = self.blocks[to];
         let construct = self.constructs[source.inner];
         if self.dominators.dominates(to, from) {
             ensure!(inst, target.continue_target.is_some(), "a back edge must lead to a loop header, unlike %{label}");
@@ -214,7 +219,8 @@ impl<'g, 'm, 'a> Structure<'g, 'm, 'a> {
 
     /// `is_exit` marks the blocks that a branch may choose without starting a selection.
     fn block(&self, block: usize, is_exit: &mut [bool]) -> Verdict {
-        let (inst, this) = (self.graph.terminator(block), self.blocks[block]);
+        let inst = self.graph.terminator(block);
+        let this = self.blocks[block];
         for exit in [this.merge, this.continue_target].into_iter().flatten() {
             is_exit[exit] = true;
         }

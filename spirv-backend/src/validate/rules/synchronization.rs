@@ -45,7 +45,8 @@ pub fn check(inst: Inst) -> Verdict {
 fn atomic(inst: Inst, result: Pattern, operands: &[Pattern]) -> Verdict {
     use Capability::*;
     inst.expect(result, operands)?;
-    let (module, pointer) = (inst.module, inst.type_of(0));
+    let module = inst.module;
+    let pointer = inst.type_of(0);
     let data = pointer.pointee();
     let needed: &[_] = match (inst.op, data.op, data.width()) {
         (_, Op::TypeVector, _) => &[AtomicFloat16VectorNV],
@@ -73,7 +74,8 @@ fn atomic(inst: Inst, result: Pattern, operands: &[Pattern]) -> Verdict {
 fn failure(inst: Inst) -> Verdict {
     ordering(inst, 1, 3)?;
     let (Some(equal), Some(unequal)) = (known(inst, 2)?, known(inst, 3)?) else { return Ok(()) };
-    let (equal, unequal) = (Semantics::from_bits_retain(equal), Semantics::from_bits_retain(unequal));
+    let equal = Semantics::from_bits_retain(equal);
+    let unequal = Semantics::from_bits_retain(unequal);
     let acquires = equal.intersects(ORDERS - Semantics::RELEASE);
     let weaker = equal.contains(unequal & VULKAN_CLASSES) && (acquires || !unequal.contains(Semantics::ACQUIRE));
     ensure!(inst, weaker || !inst.module.is_vulkan(), "in Vulkan, failure cannot order more than success does");
@@ -83,7 +85,8 @@ fn failure(inst: Inst) -> Verdict {
 /// The value of a scope or of memory semantics. Kernels may leave them to run time.
 fn known(inst: Inst, position: usize) -> Result<Option<u32>, Invalid> {
     inst.expect_operand(position, INT32)?;
-    let (module, operand) = (inst.module, inst.operand(position));
+    let module = inst.module;
+    let operand = inst.operand(position);
     let specialised = operand.op.is_constant()
         && module.has_any(&[Capability::CooperativeMatrixKHR, Capability::CooperativeMatrixNV]);
     let value = operand.integer().map(|value| value as u32);

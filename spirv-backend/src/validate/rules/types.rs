@@ -70,6 +70,13 @@ pub fn check(inst: Inst) -> Verdict {
                 pointer.class().is_some() && pointer.arg(0) == inst.arg(1),
                 "this needs a pointer of its class"
             );
+            let linked =
+                pointer.class() == Some(StorageClass::PhysicalStorageBuffer) && pointer.pointee().op == Op::TypeStruct;
+            ensure!(
+                inst,
+                linked || !module.is_vulkan(),
+                "in Vulkan, this is for a struct in a physical storage buffer"
+            );
         }
         Op::TypeFunction => {
             ensure!(inst, inst.operand(0).op.is_type(), "a function returns a type");
@@ -159,8 +166,9 @@ fn structure(inst: Inst) -> Verdict {
     let built_in = |&member: &u32| inst.member_decoration(member, Decoration::BuiltIn).is_some();
     let built_ins = (0..inst.args.len() as u32).filter(built_in).count();
     ensure!(inst, built_ins == 0 || built_ins == inst.args.len(), "either all members are built in, or none is");
-    let opaque = inst.holds & holds::DESCRIPTOR != 0 && !module.has(Capability::BindlessTextureNV);
-    ensure!(inst, !(opaque && module.is_vulkan()), "in Vulkan, a struct cannot hold an image or a sampler");
+    let opaque = inst.holds & holds::DESCRIPTOR != 0
+        && !module.has_any(&[Capability::BindlessTextureNV, Capability::DescriptorHeapEXT]);
+    ensure!(inst, !(opaque && module.is_vulkan()), "in Vulkan, a struct cannot hold a descriptor");
     Ok(())
 }
 
@@ -170,7 +178,9 @@ pub fn is_block(ty: Inst) -> bool {
 
 fn image(inst: Inst) -> Verdict {
     let module = inst.module;
-    let (texel, dim, sampled) = (inst.operand(0), inst.arg(1), inst.arg(5));
+    let texel = inst.operand(0);
+    let dim = inst.arg(1);
+    let sampled = inst.arg(5);
     ensure!(inst, texel.op == Op::TypeVoid || NUMBERS.lanes(1).matches(texel), "the sampled type is void or a number");
     let in_range = inst.arg(2) <= 2 && inst.arg(3) <= 1 && inst.arg(4) <= 1 && sampled <= 2;
     ensure!(inst, in_range, "Depth and Sampled are at most 2, and Arrayed and MS at most 1");
@@ -179,6 +189,7 @@ fn image(inst: Inst) -> Verdict {
     }
     if dim == Dim::DimSubpassData as u32 {
         ensure!(inst, sampled == 2 && inst.arg(6) == 0, "subpass data has Sampled 2 and no format");
+        ensure!(inst, inst.arg(3) == 0 || !module.is_vulkan(), "in Vulkan, subpass data has no layers");
     } else if inst.arg(4) == 1 && sampled == 2 && dim != Dim::DimTileImageDataEXT as u32 {
         require_capability(inst, &format_args!("this image"), &[Capability::StorageImageMultisample])?;
     }

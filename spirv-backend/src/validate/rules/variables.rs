@@ -12,7 +12,8 @@ pub fn check(inst: Inst) -> Verdict {
         return Ok(());
     }
     inst.expect(POINTER, &[])?;
-    let (module, data) = (inst.module, inst.ty().pointee());
+    let module = inst.module;
+    let data = inst.ty().pointee();
     let Some(class) = inst.ty().class() else { return Ok(()) };
     ensure!(inst, inst.arg(0) == class as u32, "the storage class must be that of the pointer type");
     ensure!(inst, (class == Class::Function) == (inst.function != 0), "the Function class is for local variables");
@@ -23,12 +24,17 @@ pub fn check(inst: Inst) -> Verdict {
         ensure!(inst, known, "the initialiser must be a constant or a global variable");
         ensure!(inst, initialiser.ty() == data, "the initialiser must have the variable's type");
         ensure!(inst, !is_imported(inst), "an imported variable has no initialiser");
-        ensure!(inst, class != Class::Input, "an input has no initialiser");
+        ensure!(inst, !matches!(class, Class::Input | Class::TaskPayloadWorkgroupEXT), "this class has no initialiser");
     }
     if data.holds & holds::BOOL != 0 {
-        let visible =
-            matches!(class, Class::Uniform | Class::StorageBuffer | Class::PushConstant | Class::UniformConstant)
-                || matches!(class, Class::Input | Class::Output) && !is_built_in(inst);
+        let visible = matches!(
+            class,
+            Class::Uniform
+                | Class::StorageBuffer
+                | Class::PushConstant
+                | Class::UniformConstant
+                | Class::ShaderRecordBufferKHR
+        ) || matches!(class, Class::Input | Class::Output) && !is_built_in(inst);
         ensure!(inst, !visible, "a boolean has no size, so it cannot be in this storage class");
     }
     if data.holds & holds::POINTER != 0 && module.is_logical() {
@@ -37,6 +43,13 @@ pub fn check(inst: Inst) -> Verdict {
             inst,
             variable && matches!(class, Class::Function | Class::Private),
             "a logical pointer cannot be stored"
+        );
+    }
+    if data.holds & (holds::COOPERATIVE_MATRIX | holds::RAY_QUERY) != 0 {
+        ensure!(
+            inst,
+            matches!(class, Class::Function | Class::Private),
+            "only an invocation's own memory can hold this"
         );
     }
     narrow_storage(inst, class)?;
@@ -91,7 +104,7 @@ fn vulkan(inst: Inst, class: Class) -> Verdict {
     match class {
         Class::UniformConstant => {
             let opaque = descriptor.holds & holds::DESCRIPTOR != 0 && !descriptor.is_array() || descriptor.is_exotic();
-            ensure!(inst, opaque, "this class holds images and samplers, or one array of them");
+            ensure!(inst, opaque, "this class holds a descriptor, or one array of them");
         }
         Class::Uniform => {
             ensure!(inst, is_block(descriptor), "this class holds a Block or a BufferBlock, or one array of them");
@@ -101,6 +114,7 @@ fn vulkan(inst: Inst, class: Class) -> Verdict {
         Class::StorageBuffer => {
             ensure!(inst, block, "this class holds a Block, or one array of them");
         }
+        Class::ShaderRecordBufferKHR => {}
         _ => {
             ensure!(inst, class != Class::PushConstant || block && data == descriptor, "this class holds a Block");
             ensure!(inst, data.holds & holds::RUNTIME_ARRAY == 0, "this class cannot hold a runtime array");

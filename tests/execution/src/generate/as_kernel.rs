@@ -49,7 +49,8 @@ pub fn run(program: &Program) -> Vec<Vec<u32>> {
         }
         _ => format!("{line}\n"),
     };
-    let (globals, body) = (&program.globals, program.body.lines().map(line).collect::<String>());
+    let globals = &program.globals;
+    let body = program.body.lines().map(line).collect::<String>();
     let ir = format!(
         "{PRELUDE}\n{globals}
         define spir_kernel void @test(ptr addrspace(1) %input, ptr addrspace(1) %buffer, ptr addrspace(1) %rows) {{

@@ -40,7 +40,8 @@ pub fn flow(seed: u64, blocks: usize) -> Program {
 /// Whether `above` strictly dominates a reachable block.
 fn dominates(successors: &[Vec<usize>], above: usize, block: usize) -> bool {
     let reaches = |avoided| {
-        let (mut seen, mut pending) = (0_u128, vec![0]);
+        let mut seen = 0_u128;
+        let mut pending = vec![0];
         while let Some(next) = pending.pop() {
             if Some(next) != avoided && seen >> next & 1 == 0 {
                 seen |= 1 << next;
@@ -99,7 +100,8 @@ fn text(successors: &[Vec<usize>], n: usize, borrowed: Option<usize>) -> String 
 
 fn model(successors: &[Vec<usize>], borrowed: &[Option<usize>], mut hash: u32) -> Vec<u32> {
     let mut high = vec![0; successors.len()];
-    let (mut block, mut steps) = (0, 0);
+    let mut block = 0;
+    let mut steps = 0;
     while let Some(edges) = successors.get(block) {
         hash = hash.wrapping_mul(1_664_525).wrapping_add(block as u32)
             ^ borrowed[block].map_or(0, |dominator| high[dominator]);

@@ -149,7 +149,9 @@ impl Generator {
         // With bit 6 of each byte clear, no four bytes make a NaN, whose payload a driver may change.
         let bits = self.rng.u128(..) & u128::from_le_bytes([0xbf; 16]);
         self.bytes(place, size).copy_from_slice(&bits.to_le_bytes()[..size]);
-        let (pointer, space, width) = (&place.pointer, place.space, 8 * size);
+        let pointer = &place.pointer;
+        let space = place.space;
+        let width = 8 * size;
         let integer = self.program.value(format!("add i{width} {}, 0", bits & u128::MAX >> (128 - width)));
         let value = self.program.value(format!("bitcast i{width} {integer} to {ty}"));
         self.program.line(format!("store {ty} {value}, ptr addrspace({space}) {pointer}, align {align}"));
@@ -157,7 +159,10 @@ impl Generator {
 
     fn load(&mut self, place: &Place, (ty, size): (&str, usize), align: usize) {
         let words: Vec<u32> = bytemuck::pod_collect_to_vec(self.bytes(place, size));
-        let (pointer, space, width, count) = (&place.pointer, place.space, 8 * size, words.len());
+        let pointer = &place.pointer;
+        let space = place.space;
+        let width = 8 * size;
+        let count = words.len();
         let value = self.program.value(format!("load {ty}, ptr addrspace({space}) {pointer}, align {align}"));
         let mut integer = self.program.value(format!("bitcast {ty} {value} to i{width}"));
         if width < 32 * count {
@@ -170,7 +175,8 @@ impl Generator {
     /// A `memset`, or a `memmove` whose two sides may overlap.
     fn copy(&mut self) -> Option<()> {
         let size = self.rng.usize(0..=12);
-        let (to, from) = (self.place(("i8", size), true)?, self.place(("i8", size), true)?);
+        let to = self.place(("i8", size), true)?;
+        let from = self.place(("i8", size), true)?;
         let length = self.operand(size);
         let (name, source, bytes) = if self.rng.u8(..3) == 0 {
             let byte = self.rng.u8(..64);
