@@ -82,7 +82,7 @@ const OPTIONS: &[(&str, &str, &str, Action)] = &[
         Action::Program(|it, path| it.spirv_val = Some(path))),
     ("verify", "", "Validate the input, a SPIR-V module, and compile nothing", Action::Mode(Mode::Verify)),
     ("target-env", " ENV", "The rules for --verify, such as vulkan1.3. By default, inferred from the module",
-        Action::Text(|it, text| text.parse().map(|rules| it.environment = Some(rules)))),
+        Action::Text(environment)),
     ("O", "0..3", "Accepted. The output is the same at every level", Action::Text(optimisation_level)),
     ("spirv-ext", "=LIST", "Accepted. Extensions follow from what the module uses", Action::Text(|_, _| Ok(()))),
     ("verify-machineinstrs", "", "Accepted. Every module is validated", IGNORED_SWITCH),
@@ -91,6 +91,11 @@ const OPTIONS: &[(&str, &str, &str, Action)] = &[
     ("version", "", "Print the version", Action::Mode(Mode::Version)),
     ("help", "", "Print this", Action::Mode(Mode::Help)),
 ];
+
+fn environment(arguments: &mut Arguments, text: &str) -> Result<(), String> {
+    arguments.environment = Some(text.parse::<Environment>().map_err(|error| error.to_string())?);
+    Ok(())
+}
 
 fn file_type(arguments: &mut Arguments, text: &str) -> Result<(), String> {
     arguments.file_type = match text {

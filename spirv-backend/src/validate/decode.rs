@@ -6,10 +6,9 @@ use spirv::{BuiltIn, Capability, Decoration, Op, StorageClass};
 
 use super::module::{Annotation, GROUP, Inst, InstructionSet, Module, Record, WHOLE, holds};
 use super::operands::{self, Operand};
-use super::{Environment, Invalid, Verdict, grammar, text};
+use super::{Environment, Invalid, InvalidKind, Verdict, grammar, text};
 
 pub const HEADER_WORDS: usize = 5;
-pub const NOT_SPIRV: &str = "this is not SPIR-V: it does not start with the magic number";
 /// The specification's universal limit.
 const MAX_BOUND: u32 = 4_194_303;
 
@@ -47,6 +46,10 @@ pub fn module(words: &[u32], environment: Environment) -> Result<Module<'_>, Inv
     Ok(module)
 }
 
+pub fn not_spirv() -> Invalid {
+    Invalid::new("this is not SPIR-V: it does not start with the magic number").of_kind(InvalidKind::NotSpirv)
+}
+
 /// The minor version and the bound on ids.
 fn header(words: &[u32]) -> Result<(u8, u32), Invalid> {
     match *words {
@@ -56,7 +59,7 @@ fn header(words: &[u32]) -> Result<(u8, u32), Invalid> {
             _ => Err(Invalid::new(format!("{version:#010x} is no version of SPIR-V"))),
         },
         [spirv::MAGIC_NUMBER, ..] => Err(Invalid::new("the module ends within its header")),
-        _ => Err(Invalid::new(NOT_SPIRV)),
+        _ => Err(not_spirv()),
     }
 }
 
@@ -119,7 +122,10 @@ fn index(module: &mut Module, operands: &[Operand]) -> Verdict {
         _ if op.is_annotation() => annotate(module, op, args, index),
         (Op::Capability, &[word]) => Capability::from_u32(word).into_iter().for_each(|it| declare(module, it)),
         (Op::Extension, name) => _ = module.extensions.insert(operands::string(name)),
-        (Op::MemoryModel, &[addressing, memory]) => (module.addressing, module.memory_model) = (addressing, memory),
+        (Op::MemoryModel, &[addressing, memory]) => {
+            module.addressing = addressing;
+            module.memory_model = memory;
+        }
         (Op::ExtInstImport, name) => {
             let name = operands::string(name);
             let set = match ext_inst_table(&name) {

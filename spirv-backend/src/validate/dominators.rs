@@ -54,7 +54,8 @@ impl Dominators {
         for number in (1..tree.len()).rev() {
             sizes[tree[number]] += sizes[number];
         }
-        let (mut immediate, mut subtree) = (vec![NONE; nodes], vec![(NONE, NONE); nodes]);
+        let mut immediate = vec![NONE; nodes];
+        let mut subtree = vec![(NONE, NONE); nodes];
         let mut next_free = vec![1; tree.len()];
         subtree[0] = (0, tree.len());
         for number in 1..tree.len() {
@@ -135,7 +136,8 @@ fn immediate_dominators(parent: &[usize], predecessors: &Edges) -> Vec<usize> {
     };
     let mut dominator = vec![0; count];
     // Linked lists of the nodes that share a semidominator.
-    let (mut bucket, mut next_in_bucket) = (vec![NONE; count], vec![NONE; count]);
+    let mut bucket = vec![NONE; count];
+    let mut next_in_bucket = vec![NONE; count];
     for node in (1..count).rev() {
         for &predecessor in predecessors.of(node) {
             let lowest = forest.eval(predecessor);

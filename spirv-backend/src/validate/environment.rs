@@ -8,6 +8,7 @@ use super::decode::HEADER_WORDS;
 
 /// Where a module is meant to run. It parses from, and displays as, the name that `spirv-val --target-env` takes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Environment {
     /// Vulkan 1.*n*, for *n* up to 4.
     Vulkan(u8),
@@ -46,17 +47,29 @@ impl Environment {
 }
 
 impl FromStr for Environment {
-    type Err = String;
+    type Err = UnknownEnvironment;
 
-    fn from_str(name: &str) -> Result<Self, String> {
+    fn from_str(name: &str) -> Result<Self, Self::Err> {
         let minor = |prefix, latest| name.strip_prefix(prefix)?.parse().ok().filter(|&minor: &u8| minor <= latest);
         let opencl = matches!(name.strip_prefix("opencl"), Some("" | "1.2" | "2.0" | "2.1" | "2.2" | "3.0"));
         (minor("vulkan1.", 4).map(Self::Vulkan))
             .or(minor("spv1.", 6).map(Self::Universal))
             .or(opencl.then_some(Self::OpenCl))
-            .ok_or_else(|| format!("`{name}` is none of vulkan1.0 to vulkan1.4, spv1.0 to spv1.6, and opencl"))
+            .ok_or_else(|| UnknownEnvironment(name.to_owned()))
     }
 }
+
+/// A name that no [`Environment`] has.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct UnknownEnvironment(String);
+
+impl fmt::Display for UnknownEnvironment {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "`{}` is none of vulkan1.0 to vulkan1.4, spv1.0 to spv1.6, and opencl", self.0)
+    }
+}
+
+impl std::error::Error for UnknownEnvironment {}
 
 impl fmt::Display for Environment {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {

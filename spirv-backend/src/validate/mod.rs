@@ -33,13 +33,14 @@ mod text;
 
 use std::fmt;
 
-pub use environment::Environment;
+pub use environment::{Environment, UnknownEnvironment};
 
 /// Checks a module, and reports the first rule that it breaks.
 ///
 /// Scalar block layout is accepted.
 pub fn validate(words: &[u32], environment: Environment) -> Result<(), Invalid> {
-    rules::check(&decode::module(words, environment)?)
+    let module = decode::module(words, environment)?;
+    rules::check(&module).map_err(|error| error.of_kind(InvalidKind::BrokenRule))
 }
 
 /// Prints a module as text that `spirv-as` accepts. The module must fit the grammar, but need not be valid.
@@ -53,7 +54,7 @@ pub fn words_from_bytes(bytes: &[u8]) -> Result<Vec<u32>, Invalid> {
     let read = match words.first() {
         Some(&magic) if u32::from_le_bytes(magic) == spirv::MAGIC_NUMBER => u32::from_le_bytes,
         Some(&magic) if u32::from_be_bytes(magic) == spirv::MAGIC_NUMBER => u32::from_be_bytes,
-        _ => return Err(Invalid::new(decode::NOT_SPIRV)),
+        _ => return Err(decode::not_spirv()),
     };
     if !rest.is_empty() {
         return Err(Invalid::new("the module ends in the middle of a word"));
@@ -68,20 +69,43 @@ pub struct Invalid(Box<Breach>);
 /// Boxed, so that the verdict of a rule that holds is one word.
 #[derive(Clone, Debug, PartialEq, Eq)]
 struct Breach {
+    kind: InvalidKind,
     rule: String,
     instruction: Option<String>,
+}
+
+/// How far a module got.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum InvalidKind {
+    /// It lacks the magic number.
+    NotSpirv,
+    /// Its words do not fit the grammar, so it cannot be disassembled either.
+    Malformed,
+    /// It decodes, and breaks a rule of SPIR-V or of its environment.
+    BrokenRule,
 }
 
 type Verdict = Result<(), Invalid>;
 
 impl Invalid {
     fn new(rule: impl Into<String>) -> Self {
-        Self(Box::new(Breach { rule: rule.into(), instruction: None }))
+        Self(Box::new(Breach { kind: InvalidKind::Malformed, rule: rule.into(), instruction: None }))
     }
 
     fn at(mut self, instruction: String) -> Self {
         self.0.instruction = Some(instruction);
         self
+    }
+
+    fn of_kind(mut self, kind: InvalidKind) -> Self {
+        self.0.kind = kind;
+        self
+    }
+
+    /// How far the module got.
+    pub fn kind(&self) -> InvalidKind {
+        self.0.kind
     }
 
     /// The rule, in words.

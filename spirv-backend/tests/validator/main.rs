@@ -5,7 +5,7 @@ mod khronos;
 mod messages;
 mod scale;
 
-use spirv_backend::validate::{Environment, Invalid, disassemble, validate, words_from_bytes};
+use spirv_backend::validate::{Environment, Invalid, InvalidKind, disassemble, validate, words_from_bytes};
 
 use damage::{Original, Random};
 
@@ -127,6 +127,15 @@ fn bytes_are_read_in_either_order() {
     assert_eq!(words_from_bytes(&swapped), Ok(words));
     let error = words_from_bytes(b"define void @main() {").unwrap_err();
     assert_eq!(error.to_string(), "this is not SPIR-V: it does not start with the magic number");
+}
+
+#[test]
+fn an_error_says_how_far_the_module_got() {
+    let kind = |words: &[u32]| validate(words, Environment::Vulkan(3)).unwrap_err().kind();
+    let header = [0x0723_0203, 0x0001_0000, 0, 1, 0];
+    assert_eq!(kind(&header[1..]), InvalidKind::NotSpirv);
+    assert_eq!(kind(&header[..3]), InvalidKind::Malformed);
+    assert_eq!(kind(&header), InvalidKind::BrokenRule);
 }
 
 #[test]

@@ -55,7 +55,8 @@ pub fn run(program: &Program, name: &str, range: Range, arguments: &[Argument]) 
             }
             Object::Image(image, region) => {
                 let mut bytes = vec![0_u8; region.iter().product::<usize>() * image.element_size().unwrap()];
-                let (origin, data) = ([0; 3], bytes.as_mut_ptr().cast());
+                let origin = [0; 3];
+                let data = bytes.as_mut_ptr().cast();
                 queue
                     .enqueue_read_image(image, CL_BLOCKING, origin.as_ptr(), region.as_ptr(), 0, 0, data, &[])
                     .unwrap();

@@ -187,9 +187,9 @@ fn companions(declaration: &Declaration, entry: &EntryPoint) -> Verdict {
         ensure!(variable, variable.is_decorated(Decoration::Patch), "{built_in:?} must be Patch");
     }
     if matches!(built_in, Layer | ViewportIndex) && entry.is(VERTEX | EVALUATION) {
-        let own = if built_in == Layer { Capability::ShaderLayer } else { Capability::ShaderViewportIndex };
-        let enabled = variable.module.has_any(&[own, Capability::ShaderViewportIndexLayerEXT]);
-        ensure!(variable, enabled, "in this stage, {built_in:?} needs the capability {own:?}");
+        let capability = if built_in == Layer { Capability::ShaderLayer } else { Capability::ShaderViewportIndex };
+        let enabled = variable.module.has_any(&[capability, Capability::ShaderViewportIndexLayerEXT]);
+        ensure!(variable, enabled, "in this stage, {built_in:?} needs the capability {capability:?}");
     }
     if entry.model == Model::MeshEXT {
         let attribute =

@@ -7,29 +7,30 @@ use spirv::{MemoryModel, Op};
 use crate::validate::module::{Inst, Module};
 use crate::validate::{Environment, Invalid, Verdict, grammar, operands};
 
-/// The extensions that became part of SPIR-V 1.*n*. `rspirv` leaves versions out of its grammar.
-const PROMOTED: &[(&str, u8)] = &[
-    // Only because the grammar lists it for the `Groups` capability.
-    ("SPV_AMD_shader_ballot", 0),
-    ("SPV_KHR_16bit_storage", 3),
-    ("SPV_KHR_device_group", 3),
-    ("SPV_KHR_multiview", 3),
-    ("SPV_KHR_shader_ballot", 3),
-    ("SPV_KHR_shader_draw_parameters", 3),
-    ("SPV_KHR_storage_buffer_storage_class", 3),
-    ("SPV_KHR_variable_pointers", 3),
-    ("SPV_GOOGLE_decorate_string", 4),
-    ("SPV_GOOGLE_hlsl_functionality1", 4),
-    ("SPV_KHR_float_controls", 4),
-    ("SPV_KHR_no_integer_wrap_decoration", 4),
-    ("SPV_EXT_descriptor_indexing", 5),
-    ("SPV_KHR_8bit_storage", 5),
-    ("SPV_KHR_physical_storage_buffer", 5),
-    ("SPV_KHR_vulkan_memory_model", 5),
-    ("SPV_EXT_demote_to_helper_invocation", 6),
-    ("SPV_KHR_integer_dot_product", 6),
-    ("SPV_KHR_terminate_invocation", 6),
-];
+/// The minor version of SPIR-V that an extension became part of. `rspirv` leaves versions out of its grammar.
+fn promotion(extension: &str) -> Option<u8> {
+    Some(match extension {
+        // Only because the grammar lists it for the `Groups` capability.
+        "SPV_AMD_shader_ballot" => 0,
+        "SPV_KHR_16bit_storage"
+        | "SPV_KHR_device_group"
+        | "SPV_KHR_multiview"
+        | "SPV_KHR_shader_ballot"
+        | "SPV_KHR_shader_draw_parameters"
+        | "SPV_KHR_storage_buffer_storage_class"
+        | "SPV_KHR_variable_pointers" => 3,
+        "SPV_GOOGLE_decorate_string"
+        | "SPV_GOOGLE_hlsl_functionality1"
+        | "SPV_KHR_float_controls"
+        | "SPV_KHR_no_integer_wrap_decoration" => 4,
+        "SPV_EXT_descriptor_indexing"
+        | "SPV_KHR_8bit_storage"
+        | "SPV_KHR_physical_storage_buffer"
+        | "SPV_KHR_vulkan_memory_model" => 5,
+        "SPV_EXT_demote_to_helper_invocation" | "SPV_KHR_integer_dot_product" | "SPV_KHR_terminate_invocation" => 6,
+        _ => return None,
+    })
+}
 
 /// Vulkan lacks these capabilities, and those that imply them.
 const NOT_IN_VULKAN: &[Capability] = &[
@@ -118,7 +119,7 @@ fn require_version(inst: Inst, what: &dyn std::fmt::Debug, version: u8, extensio
     if extensions.is_empty() {
         ensure!(inst, module.version >= version, "{what:?} needs SPIR-V 1.{version}");
     } else {
-        let promoted = |name| PROMOTED.iter().any(|&(promoted, since)| promoted == name && since <= module.version);
+        let promoted = |name| promotion(name).is_some_and(|since| since <= module.version);
         let enabled = extensions.iter().any(|&name| module.has_extension(name) || promoted(name));
         ensure!(inst, enabled, "{what:?} needs an extension among {extensions:?}");
     }

@@ -125,7 +125,9 @@ impl Layouts {
                 return Err((ty.id, "a matrix member needs a MatrixStride, and RowMajor or ColMajor"));
             }
             let mut extent = self.of(part)?;
-            if let (Op::TypeMatrix, Some(stride)) = (part.op, decoration(Decoration::MatrixStride).map(u64::from)) {
+            if part.op == Op::TypeMatrix
+                && let Some(stride) = decoration(Decoration::MatrixStride).map(u64::from)
+            {
                 if stride % extent.alignment != 0 {
                     return Err((ty.id, "a MatrixStride must be aligned for the matrix's scalars"));
                 }

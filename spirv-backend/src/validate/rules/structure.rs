@@ -139,10 +139,10 @@ impl<'g, 'm, 'a> Structure<'g, 'm, 'a> {
             let Some(inst) = merge_instruction(terminator) else { continue };
             ensure!(inst, self.constructs[inner].depth <= MAX_DEPTH, "constructs nest at most {MAX_DEPTH} deep");
             for (role, target) in ["merge block", "continue target"].into_iter().zip(self.graph.targets(inst)) {
-                let own = target == block && self.blocks[block].continue_target == Some(block);
+                let continues_itself = target == block && self.blocks[block].continue_target == Some(block);
                 ensure!(
                     inst,
-                    own || self.dominators.immediate(target) == Some(block),
+                    continues_itself || self.dominators.immediate(target) == Some(block),
                     "a header must dominate its {role}"
                 );
             }

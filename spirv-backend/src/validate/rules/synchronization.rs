@@ -73,9 +73,8 @@ fn atomic(inst: Inst, result: Pattern, operands: &[Pattern]) -> Verdict {
 /// Checks the semantics with which a comparison fails.
 fn failure(inst: Inst) -> Verdict {
     ordering(inst, 1, 3)?;
-    let (Some(equal), Some(unequal)) = (known(inst, 2)?, known(inst, 3)?) else { return Ok(()) };
-    let equal = Semantics::from_bits_retain(equal);
-    let unequal = Semantics::from_bits_retain(unequal);
+    let Some(equal) = known(inst, 2)?.map(Semantics::from_bits_retain) else { return Ok(()) };
+    let Some(unequal) = known(inst, 3)?.map(Semantics::from_bits_retain) else { return Ok(()) };
     let acquires = equal.intersects(ORDERS - Semantics::RELEASE);
     let weaker = equal.contains(unequal & VULKAN_CLASSES) && (acquires || !unequal.contains(Semantics::ACQUIRE));
     ensure!(inst, weaker || !inst.module.is_vulkan(), "in Vulkan, failure cannot order more than success does");

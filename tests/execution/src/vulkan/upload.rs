@@ -70,7 +70,9 @@ impl<'r> Uploads<'r> {
 
     pub unsafe fn download(&self, session: &Session) {
         for (resource, objects) in &self.resources {
-            if let (Some(shape), Some(buffer)) = (resource.image, objects.buffer) {
+            if let Some(shape) = resource.image
+                && let Some(buffer) = objects.buffer
+            {
                 let regions = shape.regions(buffer.bytes.len());
                 unsafe {
                     session.submit(|commands| {
