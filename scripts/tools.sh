@@ -17,3 +17,6 @@ export VK_LAYER_PATH=$SPIRV_TEST_TOOLS/workflow/share/vulkan/explicit_layer.d
 # OpenCL is PoCL.
 export OCL_ICD_VENDORS=$SPIRV_TEST_TOOLS/pocl/etc/OpenCL/vendors
 export POCL_CACHE_DIR=$SPIRV_TEST_TOOLS/pocl-cache
+
+# A cargo and a rustc that have the wasm32 target. Only the tests of shaders in Rust put them in PATH.
+export SPIRV_TEST_RUST=$SPIRV_TEST_TOOLS/rust/bin

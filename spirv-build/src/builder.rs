@@ -8,7 +8,7 @@ use std::{env, process};
 
 use spirv_backend::{Diagnostic, Error};
 
-use crate::engine::{self, Engine, Progress, Record, Report};
+use crate::engine::{self, Engine, Failure, Progress, Record, Report};
 use crate::generate::rust;
 use crate::settings::{Resolved, Settings, Value};
 use crate::{advise, cannot, cargo, locked};
@@ -98,6 +98,26 @@ impl Build {
         self.set("allowed-capabilities", Value::List(names.iter().map(|&name| name.to_owned()).collect()))
     }
 
+    /// Turns on these cargo features, in each shader crate that has them.
+    pub fn features(&mut self, names: &[&str]) -> &mut Self {
+        self.set("features", Value::List(names.iter().map(|&name| name.to_owned()).collect()))
+    }
+
+    /// Whether shader crates have their default features, as they do by default.
+    pub fn default_features(&mut self, enable: bool) -> &mut Self {
+        self.set("default-features", Value::Flag(enable))
+    }
+
+    /// Whether integer overflow panics in shader crates. By default it wraps, in every profile.
+    pub fn overflow_checks(&mut self, enable: bool) -> &mut Self {
+        self.set("overflow-checks", Value::Flag(enable))
+    }
+
+    /// Whether shader crates have debug assertions. By default they have none, in every profile.
+    pub fn debug_assertions(&mut self, enable: bool) -> &mut Self {
+        self.set("debug-assertions", Value::Flag(enable))
+    }
+
     /// Checks each module with Khronos' validator as well as with ours.
     ///
     /// `program` is `"spirv-val"` to look in `PATH`, or a path. It is an error if it cannot be run.
@@ -166,7 +186,18 @@ impl Build {
     }
 
     /// Compiles the shaders that have changed, and writes the Rust file. The error covers every shader that failed.
-    pub fn try_compile(&self) -> Result<Summary, Error> {
+    pub fn try_compile(&self) -> Result<Summary, crate::Error> {
+        let mut failures = Vec::new();
+        match self.run(&mut failures) {
+            Ok(summary) if failures.is_empty() => return Ok(summary),
+            Ok(_) => {}
+            Err(error) => failures.push(Failure::of_folder(error)),
+        }
+        Err(crate::Error::new(failures))
+    }
+
+    /// Adds the shaders that fail to `failures`.
+    fn run(&self, failures: &mut Vec<Failure>) -> Result<Summary, Error> {
         Resolved::default().apply(&self.settings).map_err(Diagnostic::new)?;
         let absolute = std::path::absolute(&self.folder).unwrap_or_else(|_| self.folder.clone());
         let real = absolute.canonicalize().map_err(|error| cannot("open the shader folder", &absolute, error))?;
@@ -201,6 +232,7 @@ impl Build {
             }
             ControlFlow::Continue(())
         });
+        failures.clone_from(&report.failures);
         let published = self.publish(&engine, &report, &real, &output, &rust_file);
         published.and(engine.commit())?;
         let compiled = report.built.iter().filter(|built| built.elapsed.is_some());
@@ -223,6 +255,7 @@ impl Build {
     /// Writes the files that cover the whole folder.
     fn publish(&self, engine: &Engine, report: &Report, real: &Path, output: &Path, file: &Path) -> Result<(), Error> {
         report.unused_settings.iter().chain(&report.warnings).for_each(|warning| cargo::warn(warning));
+        report.rustc_warnings.iter().for_each(|warning| cargo::warn(&engine::without_colour(warning)));
         if self.rerun_if_changed {
             cargo::rerun_for_inputs(report, real, output)?;
         }
@@ -240,10 +273,7 @@ impl Build {
             engine.write(&Record::path(output), record.to_string().as_bytes())?;
         }
         if !report.failures.is_empty() {
-            let mut diagnostics: Vec<_> = report.failures.iter().flat_map(|it| it.error.diagnostics.clone()).collect();
-            // A missing validator or a fault in a linked file is the same for every shader.
-            diagnostics.dedup();
-            return Err(Error { diagnostics });
+            return Ok(());
         }
         let watch_dir = engine::watch_dir(&package.canonicalize().unwrap_or(package), real);
         engine.write(file, rust::tree(&report.built, output, &watch_dir)?.as_bytes())?;

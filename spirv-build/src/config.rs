@@ -83,7 +83,7 @@ impl Config {
 
 /// A table from which keys are taken one by one. What is left at the end is unknown.
 pub(crate) struct Table<'a> {
-    entries: DeTable<'a>,
+    pub entries: DeTable<'a>,
     span: Range<usize>,
     known: Vec<&'static str>,
 }
@@ -154,7 +154,7 @@ impl<'a> Reader<'a> {
 
     pub fn settings(&mut self, table: &mut Table) -> Settings {
         let mut settings = Settings::default();
-        for (key, _) in settings::KEYS {
+        for &(key, _) in settings::KEYS {
             let Some(item) = table.take(key) else { continue };
             let value = match item.get_ref() {
                 DeValue::Boolean(flag) => Some(Value::Flag(*flag)),

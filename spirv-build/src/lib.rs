@@ -26,6 +26,7 @@ mod config;
 pub mod depfile;
 #[doc(hidden)]
 pub mod engine;
+mod error;
 mod generate;
 mod interface;
 mod letters;
@@ -40,9 +41,10 @@ use std::path::Path;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub use builder::{Build, Summary};
+pub use error::{Error, ErrorKind};
 #[doc(hidden)]
 pub use generate::c::standalone_header;
-pub use spirv_backend::{Compiled, Diagnostic, Error, Location, Options, Target, reflection};
+pub use spirv_backend::{Compiled, Diagnostic, Location, Options, Target, reflection};
 #[doc(hidden)]
 pub use spirv_val::spirv_val;
 
@@ -63,7 +65,8 @@ pub fn compile_dir(folder: impl AsRef<Path>) {
 /// # Ok::<(), spirv_build::Error>(())
 /// ```
 pub fn compile_str(name: &str, ir: &str, options: &Options) -> Result<Compiled, Error> {
-    spirv_backend::compile(&spirv_backend::Source::decode(name, ir.as_bytes())?, options)
+    let compile = || spirv_backend::compile(&spirv_backend::Source::decode(name, ir.as_bytes())?, options);
+    compile().map_err(|error| engine::Failure::of_shader(name, error).into())
 }
 
 /// A module as it is stored in a file.
@@ -76,12 +79,12 @@ pub fn module_bytes(words: &[u32]) -> Vec<u8> {
 }
 
 /// The error for a failed operation on a file, such as "cannot read `a.ll`: permission denied".
-fn cannot(verb: &str, path: &Path, cause: impl Display) -> Error {
+fn cannot(verb: &str, path: &Path, cause: impl Display) -> spirv_backend::Error {
     Diagnostic::new(format!("cannot {verb} `{}`: {cause}", path.display())).into()
 }
 
 /// An error that has no position, and what to do about it.
-fn advise(message: String, help: &str) -> Error {
+fn advise(message: String, help: &str) -> spirv_backend::Error {
     Diagnostic::new(message).help(help).into()
 }
 

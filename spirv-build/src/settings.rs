@@ -5,13 +5,17 @@ use std::fmt::{self, Display, Write};
 use spirv_backend::Options;
 
 /// Each key, and the values it takes.
-pub(crate) const KEYS: [(&str, &str); 6] = [
+pub(crate) const KEYS: &[(&str, &str)] = &[
     ("target", "a string such as \"vulkan1.2\""),
     ("debug-names", "true or false"),
     ("line-info", "true or false"),
     ("maximal-reconvergence", "true or false"),
     ("allowed-capabilities", "a list of SPIR-V capabilities such as [\"Float16\"]"),
     ("spirv-val", "true, false or the program's path"),
+    ("features", "a list of cargo features such as [\"shadows\"]"),
+    ("default-features", "true or false"),
+    ("overflow-checks", "true or false"),
+    ("debug-assertions", "true or false"),
 ];
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -67,6 +71,22 @@ impl Settings {
 pub(crate) struct Resolved {
     pub options: Options,
     pub spirv_val: Option<String>,
+    pub cargo: CrateSettings,
+}
+
+/// How cargo builds a shader crate.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct CrateSettings {
+    pub features: Vec<String>,
+    pub default_features: bool,
+    pub overflow_checks: bool,
+    pub debug_assertions: bool,
+}
+
+impl Default for CrateSettings {
+    fn default() -> Self {
+        Self { features: Vec::new(), default_features: true, overflow_checks: false, debug_assertions: false }
+    }
 }
 
 impl Resolved {
@@ -88,6 +108,10 @@ impl Resolved {
             }
             ("spirv-val", Value::Flag(on)) => self.spirv_val = on.then(|| "spirv-val".to_owned()),
             ("spirv-val", Value::Text(program)) => self.spirv_val = Some(program.clone()),
+            ("features", Value::List(names)) => self.cargo.features = names.clone(),
+            ("default-features", Value::Flag(on)) => self.cargo.default_features = *on,
+            ("overflow-checks", Value::Flag(on)) => self.cargo.overflow_checks = *on,
+            ("debug-assertions", Value::Flag(on)) => self.cargo.debug_assertions = *on,
             _ => return Err(wrong_type(key)),
         }
         Ok(())

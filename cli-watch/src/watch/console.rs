@@ -7,7 +7,8 @@ use std::time::{Duration, Instant};
 
 use anstyle::{AnsiColor, Style};
 use serde_json::{Value, json};
-use spirv_backend::{Diagnostic, Error};
+use spirv_backend::Diagnostic;
+use spirv_build::engine::{Failure, without_colour};
 
 #[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
 pub enum Format {
@@ -18,13 +19,35 @@ pub enum Format {
 
 /// A `source` is a path from the shader folder, and is empty for the folder itself.
 pub enum Event<'a> {
-    Started { folder: &'a Path, output: &'a Path, once: bool },
-    Compiled { source: &'a str, module: &'a Path, elapsed: Duration },
-    Failed { source: &'a str, error: &'a Error },
-    NeedsRebuild { source: &'a str, message: &'a str },
-    Removed { source: &'a str },
+    Started {
+        folder: &'a Path,
+        output: &'a Path,
+        once: bool,
+    },
+    Building {
+        manifest: &'a str,
+    },
+    Compiled {
+        source: &'a str,
+        module: &'a Path,
+        elapsed: Duration,
+    },
+    Failed(&'a Failure),
+    NeedsRebuild {
+        source: &'a str,
+        message: &'a str,
+    },
+    Removed {
+        source: &'a str,
+    },
     Warning(&'a str),
-    Finished { shaders: usize, compiled: usize, errors: usize },
+    /// A warning as rustc shows it, in colour.
+    RustcWarning(&'a str),
+    Finished {
+        shaders: usize,
+        compiled: usize,
+        errors: usize,
+    },
 }
 
 const GOOD: Style = AnsiColor::Green.on_default().bold();
@@ -71,7 +94,9 @@ fn human(event: &Event) -> String {
         Event::Compiled { source, elapsed, .. } => {
             status(GOOD, "Compiled", format!("{} in {:.1} ms", plain(source), milliseconds(elapsed)))
         }
-        Event::Failed { error, .. } => error.render(true).trim_end().to_owned() + "\n",
+        Event::Building { manifest } => status(GOOD, "Building", plain(manifest)),
+        Event::Failed(failure) => failure.render(true).trim_end().to_owned() + "\n",
+        Event::RustcWarning(rendered) => format!("{rendered}\n"),
         Event::NeedsRebuild { message, .. } | Event::Warning(message) => format!("{WARY}warning{WARY:#}: {message}"),
         Event::Removed { source } => status(GOOD, "Removed", plain(source)),
         Event::Finished { shaders, errors: 0, .. } => {
@@ -93,15 +118,17 @@ fn json(event: &Event) -> Value {
         Event::Compiled { source, module, elapsed } => json!({
             "event": "compiled", "source": source, "module": module.to_string_lossy(), "ms": milliseconds(elapsed),
         }),
-        Event::Failed { source, error } => {
+        Event::Building { manifest } => json!({ "event": "building", "source": manifest }),
+        Event::Failed(failure @ Failure { source, error, .. }) => {
             let diagnostics: Value = error.diagnostics.iter().map(diagnostic).collect();
-            json!({ "event": "failed", "source": source, "diagnostics": diagnostics, "rendered": error.to_string() })
+            json!({ "event": "failed", "source": source, "diagnostics": diagnostics, "rendered": failure.render(false) })
         }
         Event::NeedsRebuild { source, message } => {
             json!({ "event": "needs-rebuild", "source": source, "message": message })
         }
         Event::Removed { source } => json!({ "event": "removed", "source": source }),
         Event::Warning(message) => json!({ "event": "warning", "message": message }),
+        Event::RustcWarning(rendered) => json!({ "event": "warning", "message": without_colour(rendered) }),
         Event::Finished { shaders, compiled, errors } => {
             json!({ "event": "finished", "shaders": shaders, "compiled": compiled, "errors": errors })
         }

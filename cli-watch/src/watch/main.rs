@@ -14,6 +14,7 @@ use clap::Parser;
 use console::{Console, Event, Format};
 use session::Session;
 use spirv_backend::Error;
+use spirv_build::engine::Failure;
 
 /// Recompiles LLVM IR shaders as they are saved, for a running app to reload
 #[derive(Parser)]
@@ -58,7 +59,7 @@ fn main() -> ExitCode {
     let arguments = Arguments::parse();
     let console = Console::new(arguments.message_format);
     run(&arguments, &console).unwrap_or_else(|error| {
-        console.report(Event::Failed { source: "", error: &error });
+        console.report(Event::Failed(&Failure::of_folder(error)));
         ExitCode::FAILURE
     })
 }

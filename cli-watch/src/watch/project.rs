@@ -32,6 +32,11 @@ impl Package {
     pub fn find(shaders: &Path) -> Option<Self> {
         let here = env::current_dir().and_then(fs::canonicalize).ok()?;
         let mut packages = workspace(shaders);
+        // Shader crates may have a workspace of their own, which hides the app's.
+        packages.retain(|package| package.uses_spirv_build || !package.folder.starts_with(shaders));
+        if packages.is_empty() && shaders.join("Cargo.toml").exists() {
+            packages.extend(shaders.parent().map(workspace).unwrap_or_default());
+        }
         if !packages.iter().any(|package| here.starts_with(&package.folder)) && !shaders.starts_with(&here) {
             packages.extend(workspace(&here));
         }

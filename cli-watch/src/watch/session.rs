@@ -47,6 +47,7 @@ pub struct Session<'a> {
     sources: HashSet<String>,
     /// Those of the last batch, which need not be said again.
     unused_settings: Vec<String>,
+    rustc_warnings: Vec<String>,
     /// The compilations of the batch under way.
     times: BTreeMap<String, Duration>,
     /// Whether anything has changed since the last `Finished`, which waits for slow front ends.
@@ -89,6 +90,7 @@ impl<'a> Session<'a> {
             manifest: None,
             sources: HashSet::new(),
             unused_settings: Vec::new(),
+            rustc_warnings: Vec::new(),
             times: BTreeMap::new(),
             has_news: false,
             compiled: 0,
@@ -119,6 +121,7 @@ impl<'a> Session<'a> {
             )));
         }
         self.engine.settings = build.record.settings.clone();
+        self.engine.target_folder = engine::target_folder(&build.output);
         self.build = Some(build);
         self.baselines.clear();
         self.published.clear();
@@ -132,6 +135,7 @@ impl<'a> Session<'a> {
         let report = self.engine.update(&|progress| {
             match progress {
                 Progress::Compiled { done, total } => bar.show(done, total),
+                Progress::Building(manifest) => self.console.report(Event::Building { manifest }),
                 Progress::Slow(message) => self.console.report(Event::Warning(message)),
                 _ => {}
             }
@@ -183,6 +187,10 @@ impl<'a> Session<'a> {
         report.failures.extend(errors.map(Failure::of_folder));
         manifest.problems = report.failures.iter().map(problem).collect();
 
+        let said = std::mem::replace(&mut self.rustc_warnings, std::mem::take(&mut report.rustc_warnings));
+        for warning in self.rustc_warnings.iter().filter(|warning| !said.contains(warning)) {
+            self.console.report(Event::RustcWarning(warning));
+        }
         let times = std::mem::take(&mut self.times);
         for built in &report.built {
             if let Some(&elapsed) = times.get(&built.shader.source) {
@@ -191,9 +199,9 @@ impl<'a> Session<'a> {
             }
         }
         changed.into_iter().for_each(|built| self.check_fit(built));
-        for (Failure { source, error, .. }, problem) in report.failures.iter().zip(&manifest.problems) {
+        for (failure, problem) in report.failures.iter().zip(&manifest.problems) {
             if !self.is_known(problem) {
-                self.console.report(Event::Failed { source, error });
+                self.console.report(Event::Failed(failure));
             }
         }
         if report.is_listed {
@@ -269,11 +277,11 @@ impl<'a> Session<'a> {
 
 fn sources(report: &Report) -> impl Iterator<Item = &String> {
     let failed = report.failures.iter().map(|failure| &failure.source);
-    report.built.iter().map(|built| &built.shader.source).chain(failed).chain(&report.unfinished)
+    report.built.iter().map(|built| &built.shader.source).chain(failed).chain(&report.unfinished).chain(&report.kept)
 }
 
 fn problem(failure: &Failure) -> Problem {
-    Problem::compile(failure.source.clone(), failure.error.to_string().trim_end().to_owned())
+    Problem::compile(failure.source.clone(), failure.render(false).trim_end().to_owned())
 }
 
 /// Where generated code tells the app to look. Without cargo's help, the package is the nearest folder that has a

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use spirv_backend::Error;
 
+use super::crates;
 use super::places::Places;
 use crate::config::{self, Config};
 use crate::pattern::{Pattern, any_matches};
@@ -39,6 +40,8 @@ impl Shader {
 pub(super) struct Listing {
     pub shaders: Vec<Shader>,
     pub libraries: Vec<String>,
+    /// Those of the cargo packages, any of which may be a shader crate.
+    pub manifests: Vec<String>,
     /// Files that a front end might include.
     pub others: Vec<String>,
 }
@@ -47,6 +50,15 @@ impl Listing {
     /// The files that are compiled or linked.
     pub fn sources(&self) -> impl Iterator<Item = &String> {
         self.shaders.iter().map(|shader| &shader.source).chain(&self.libraries)
+    }
+
+    /// Adds the entry points of shader crates, by the paths that stand for them.
+    pub fn add_entry_points<'a>(&mut self, config: &Config, sources: impl Iterator<Item = &'a String>) {
+        let files = self.shaders.len();
+        self.shaders.extend(sources.filter(|source| !any_matches(&config.exclude, source)).cloned().map(Shader::new));
+        if self.shaders.len() > files {
+            self.shaders.sort_by(|a, b| a.source.split('/').cmp(b.source.split('/')));
+        }
     }
 }
 
@@ -95,6 +107,9 @@ impl Walk<'_> {
                 continue;
             }
             let path = format!("{prefix}{name}");
+            if name == crates::TARGET_FOLDER && real.join(crates::MANIFEST).exists() {
+                continue;
+            }
             if kind.is_dir() {
                 self.folder(real.join(&raw_name), &format!("{path}/"))?;
             } else if kind.is_symlink() {
@@ -132,9 +147,12 @@ impl Walk<'_> {
         let config = self.config;
         let is_ir = Path::new(&path).extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ll"));
         let is_code = (is_ir || config.front_end(&path).is_some()) && !any_matches(&config.exclude, &path);
-        if is_code && any_matches(&config.link, &path) {
+        let is_included = config.include.as_ref().is_none_or(|include| any_matches(include, &path));
+        if Path::new(&path).ends_with(crates::MANIFEST) && is_included && !any_matches(&config.exclude, &path) {
+            self.listing.manifests.push(path);
+        } else if is_code && any_matches(&config.link, &path) {
             self.listing.libraries.push(path);
-        } else if is_code && config.include.as_ref().is_none_or(|include| any_matches(include, &path)) {
+        } else if is_code && is_included {
             self.listing.shaders.push(Shader::new(path));
         } else {
             self.listing.others.push(path);
@@ -174,7 +192,8 @@ pub(super) fn unused_settings(folder: &Path, config: &Config, listing: &Listing)
     let misnamed = listing.others.iter().filter(is_misnamed).map(|path| {
         format!("`{}` is not read: only `{}` holds this folder's settings", folder.join(path).display(), file.display())
     });
-    let is_idle = |pattern: &&Pattern| !listing.shaders.iter().any(|shader| pattern.matches(&shader.source));
+    let sources = || listing.shaders.iter().map(|shader| &shader.source).chain(&listing.manifests);
+    let is_idle = |pattern: &&Pattern| !sources().any(|source| pattern.matches(source));
     let idle = config
         .override_patterns()
         .filter(is_idle)

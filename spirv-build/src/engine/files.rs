@@ -66,7 +66,7 @@ pub(super) fn stamp(path: &Path, metadata: &Metadata) -> String {
 }
 
 /// From when on a write is certain to give the file a new stamp.
-fn settles_at(metadata: &Metadata) -> SystemTime {
+pub(super) fn settles_at(metadata: &Metadata) -> SystemTime {
     let changed = changed_at(metadata);
     // FAT counts in steps of two seconds. Finer clocks still advance only at the system's tick.
     let is_coarse = since_epoch(changed).subsec_nanos() == 0;

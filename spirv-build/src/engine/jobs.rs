@@ -1,5 +1,6 @@
 //! Runs work on several threads, within the budget of cargo's jobserver.
 
+use std::process::Command;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{LazyLock, Mutex, mpsc};
 use std::{env, thread};
@@ -18,6 +19,11 @@ static JOBSERVER: LazyLock<Option<jobserver::Client>> = LazyLock::new(|| {
 pub(super) fn default_threads() -> usize {
     let from_cargo = env::var("NUM_JOBS").ok().and_then(|jobs| jobs.parse().ok());
     from_cargo.unwrap_or_else(|| thread::available_parallelism().map_or(1, usize::from))
+}
+
+/// Has a program draw on the same budget.
+pub(super) fn share_with(command: &mut Command) {
+    JOBSERVER.iter().for_each(|client| client.configure(command));
 }
 
 /// Calls `work` with every number below `count`.

@@ -4,6 +4,7 @@
 //! Every [`Engine::update`] looks at the whole folder and trusts no report of what changed, so one update after any
 //! sequence of edits gives what a clean build would.
 
+mod crates;
 mod discover;
 mod failures;
 mod files;
@@ -22,11 +23,12 @@ use std::path::{Path, PathBuf};
 
 use spirv_backend::Error;
 
+pub use self::crates::target_folder;
 pub use self::discover::Shader;
 pub(crate) use self::files::sha256;
 pub use self::pass::{compiler, interface_file};
 pub use self::places::Places;
-pub use self::report::{Built, Failure, Observer, Progress, Report};
+pub use self::report::{Built, Failure, Observer, Progress, Report, without_colour};
 pub(crate) use self::store::CACHE;
 pub use self::store::Output;
 use crate::config::{self, Config};
@@ -45,11 +47,14 @@ pub struct Engine {
     pub threads: usize,
     /// Whether an update ends without the result of a slow front end, which goes on running. A later one collects it.
     pub leaves_slow_runs: bool,
+    /// Where cargo builds the shader crates.
+    pub target_folder: PathBuf,
     /// Set in a build script, which also needs Rust code for each shader.
     pub(crate) rust: Option<rust::Style>,
     store: store::Store,
     failures: failures::Failures,
     front_ends: front_end::FrontEnds,
+    crates: crates::Crates,
     linked: linked::Linked,
     /// The steps that the latest listing calls for.
     live: Option<HashSet<String>>,
@@ -62,10 +67,12 @@ impl Engine {
             settings: Settings::default(),
             threads: jobs::default_threads(),
             leaves_slow_runs: false,
+            target_folder: target_folder(output),
             rust: None,
             store: store::Store::new(folder, output),
             failures: Default::default(),
             front_ends: front_end::FrontEnds::new(),
+            crates: crates::Crates::new(),
             linked: Default::default(),
             live: None,
         }
@@ -87,11 +94,23 @@ impl Engine {
         // If spirv.toml is a link, or is wrong, this is where it will be mended.
         report.places.add_route(&real, config::FILE_NAME.as_ref());
         let config = Config::load(&folder)?;
-        let listing = discover::list(&real, &config, &mut report.places)?;
-        report.unused_settings = discover::unused_settings(&folder, &config, &listing);
+        let mut listing = discover::list(&real, &config, &mut report.places)?;
         self.store.open(listing.sources())?;
+        let lowered: Vec<_> = listing.sources().filter(|source| config.front_end(source).is_some()).cloned().collect();
 
-        let lowered: Vec<_> = listing.sources().filter(|source| config.front_end(source).is_some()).collect();
+        let context = crates::Context {
+            store: &self.store,
+            config: &config,
+            in_code: &self.settings,
+            observer,
+            threads: self.threads,
+            folder: &real,
+            target_folder: &self.target_folder,
+        };
+        let entry_points = self.crates.update(&context, &listing.manifests, report);
+        listing.add_entry_points(&config, entry_points.by_source.keys());
+        report.unused_settings.extend(discover::unused_settings(&folder, &config, &listing));
+
         let context = front_end::Context {
             store: &self.store,
             failures: &self.failures,
@@ -103,6 +122,7 @@ impl Engine {
             store: &self.store,
             failures: &self.failures,
             lowering: &lowering,
+            entry_points: &entry_points.by_source,
             config: &config,
             listing: &listing,
             in_code: &self.settings,
@@ -115,16 +135,19 @@ impl Engine {
         pass.link(std::mem::take(&mut self.linked), report);
         pass.compile_all(observer, report);
         self.linked = pass.linked;
-        lowering.finish(lowered.iter().copied(), report);
+        lowering.finish(lowered.iter(), report);
         report.inputs.iter().for_each(|input| report.places.add_route(&real, input));
         report.is_listed = true;
 
-        let compiled = listing.shaders.iter().map(|shader| pass::step_id(&shader.source));
-        self.live = Some(compiled.chain(lowered.iter().map(|source| front_end::step_id(source))).collect());
-        if listing.shaders.is_empty() {
+        let mut live: HashSet<_> = listing.shaders.iter().map(|shader| pass::step_id(&shader.source)).collect();
+        live.extend(report.kept.iter().map(|source| pass::step_id(source)));
+        live.extend(lowered.iter().map(|source| front_end::step_id(source)));
+        live.extend(listing.manifests.iter().map(|manifest| crates::step_id(manifest)));
+        self.live = Some(live);
+        if listing.shaders.is_empty() && report.failures.is_empty() && report.unfinished.is_empty() {
             let looked = std::path::absolute(&folder).unwrap_or(folder);
-            let help = "a shader is an `.ll` file, or one that spirv.toml gives a `[[front-end]]`; it must not be \
-                hidden, excluded or linked";
+            let help = "a shader is an `.ll` file, one that spirv.toml gives a `[[front-end]]`, or an entry point in a \
+                library that depends on `spirv-shader`; it must not be hidden, excluded or linked";
             return Err(crate::advise(format!("there is no shader in `{}`", looked.display()), help));
         }
         Ok(())

@@ -6,8 +6,9 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Instant;
 
-use spirv_backend::{Compiled, Diagnostic, Error, Library, Source};
+use spirv_backend::{Compiled, Diagnostic, Error, Library, Options, Source};
 
+use super::crates::EntryPoint;
 use super::discover::{self, Listing, Shader};
 use super::failures::Failures;
 use super::files::{Files, sha256};
@@ -40,6 +41,7 @@ pub(super) struct Pass<'a> {
     pub store: &'a Store,
     pub failures: &'a Failures,
     pub lowering: &'a Lowering<'a>,
+    pub entry_points: &'a HashMap<String, EntryPoint>,
     pub config: &'a Config,
     pub listing: &'a Listing,
     pub in_code: &'a Settings,
@@ -57,6 +59,9 @@ pub(super) struct Validator {
     program: Program,
     stamp: String,
 }
+
+/// Compiles one shader.
+type Backend<'a> = &'a dyn Fn(&Options) -> Result<Compiled, Error>;
 
 /// Where a file's IR is: in the file itself, or in what its front end printed.
 struct Ir<'a> {
@@ -88,6 +93,13 @@ impl Pass<'_> {
         match self.config.front_end(source) {
             None => Some(Ir { files: &self.store.sources, path: source.to_owned() }),
             Some(command) => self.printed(&*self.lowering.current(source, command)?),
+        }
+    }
+
+    fn ready_digest(&self, source: &str) -> Option<String> {
+        match self.entry_points.get(source) {
+            Some(entry_point) => Some(entry_point.digest().to_owned()),
+            None => self.ready_ir(source)?.digest().ok(),
         }
     }
 
@@ -137,7 +149,7 @@ impl Pass<'_> {
             match result {
                 Ok(None) => report.unfinished.push(source.clone()),
                 Ok(Some((digest, library))) => self.linked.push(source.clone(), digest, library),
-                Err(error) => report.failures.push(Failure { source: source.clone(), error }),
+                Err(error) => report.failures.push(Failure::of_shader(source, error)),
             }
         }
     }
@@ -151,7 +163,7 @@ impl Pass<'_> {
         let mut stale = Vec::new();
         for (index, shader) in shaders.iter().enumerate() {
             let current = || {
-                let step = self.current(shader, &common, || self.ready_ir(&shader.source)?.digest().ok())?;
+                let step = self.current(shader, &common, || self.ready_digest(&shader.source))?;
                 Some(Ok(Built { shader: shader.clone(), elapsed: None, step }))
             };
             let known = clashes.remove(&index).map(Err).or_else(current);
@@ -179,7 +191,7 @@ impl Pass<'_> {
         for (shader, result) in shaders.iter().zip(results) {
             match result.into_inner() {
                 Some(Ok(built)) => report.built.push(built),
-                Some(Err(error)) => report.failures.push(Failure { source: shader.source.clone(), error }),
+                Some(Err(error)) => report.failures.push(Failure::of_shader(&shader.source, error)),
                 None => report.unfinished.push(shader.source.clone()),
             }
         }
@@ -210,27 +222,41 @@ impl Pass<'_> {
     /// Renews a shader that is not current, unless its front end is unfinished.
     fn refresh(&self, shader: &Shader, common: &str) -> Result<Option<Built>, Error> {
         let started = Instant::now();
-        let Some(ir) = self.ir(&shader.source)? else { return Ok(None) };
-        // A front end may have printed the same IR as before.
-        let digest = || self.config.front_end(&shader.source).and_then(|_| ir.digest().ok());
-        if let Some(step) = self.current(shader, common, digest) {
-            return Ok(Some(Built { shader: shader.clone(), elapsed: None, step }));
-        }
-        let step = self.compile(shader, &ir, common)?;
+        let step = if let Some(entry_point) = self.entry_points.get(&shader.source) {
+            let backend = |options: &Options| entry_point.compile(options);
+            self.compile(shader, common, entry_point.digest(), entry_point.path(), &backend)?
+        } else {
+            let Some(ir) = self.ir(&shader.source)? else { return Ok(None) };
+            // A front end may have printed the same IR as before.
+            let digest = || self.config.front_end(&shader.source).and_then(|_| ir.digest().ok());
+            if let Some(step) = self.current(shader, common, digest) {
+                return Ok(Some(Built { shader: shader.clone(), elapsed: None, step }));
+            }
+            let (source, digest) = ir.read()?;
+            let backend = |options: &Options| spirv_backend::compile_with(&source, &self.linked.libraries, options);
+            self.compile(shader, common, &digest, &source.name, &backend)?
+        };
         Ok(Some(Built { shader: shader.clone(), elapsed: Some(started.elapsed()), step }))
     }
 
-    /// Writes the module, its interface, and in a build script its Rust code, in that order.
-    fn compile(&self, shader: &Shader, ir: &Ir, common: &str) -> Result<Arc<Step>, Error> {
+    /// Writes the module, its interface, and in a build script its Rust code, in that order. `digest` stands for the IR
+    /// that `backend` compiles, and errors call it `name`.
+    fn compile(
+        &self,
+        shader: &Shader,
+        common: &str,
+        digest: &str,
+        name: &str,
+        backend: Backend,
+    ) -> Result<Arc<Step>, Error> {
         let id = step_id(&shader.source);
         let settings = self.config.resolve(self.in_code, &shader.source)?;
-        let (source, digest) = ir.read()?;
-        let key = |linked: String| self.key(shader, common, &settings, &digest, &linked);
+        let key = |linked: String| self.key(shader, common, &settings, digest, &linked);
 
         // A failure does not say which symbols it looked for, so any linked file may mend it.
         let failure_key = || key(format!("{:?}", self.linked.versions));
         self.failures.check(&id, |_| failure_key())?;
-        let compiled = self.translate(&source, &settings);
+        let compiled = self.translate(name, backend, &settings);
         let compiled =
             compiled.map_err(|error| self.failures.remember(id.clone(), failure_key(), Vec::new(), error))?;
 
@@ -245,21 +271,17 @@ impl Pass<'_> {
         self.store.record(&id, key(self.linked.key(&compiled.imports)), compiled.imports, &files)
     }
 
-    fn translate(&self, source: &Source, settings: &Resolved) -> Result<Compiled, Error> {
+    fn translate(&self, name: &str, backend: Backend, settings: &Resolved) -> Result<Compiled, Error> {
         // A fault in the compiler costs one shader, not the watcher or the other shaders' errors.
-        let compile = || spirv_backend::compile_with(source, &self.linked.libraries, &settings.options);
-        let compiled = panic::catch_unwind(AssertUnwindSafe(compile)).map_err(|_| {
-            advise(
-                format!("the compiler crashed on `{}`", source.name),
-                "this is a bug in spirv-build: please report it",
-            )
+        let compiled = panic::catch_unwind(AssertUnwindSafe(|| backend(&settings.options))).map_err(|_| {
+            advise(format!("the compiler crashed on `{name}`"), "this is a bug in spirv-build: please report it")
         })?;
-        let compiled = compiled.map_err(|error| name_file(error, &source.name))?;
-        if let Some(name) = &settings.spirv_val {
+        let compiled = compiled.map_err(|error| name_file(error, name))?;
+        if let Some(validator) = &settings.spirv_val {
             let Compiled { words, environment, reflection, .. } = &compiled;
             crate::spirv_val(
-                &self.validator(name).program.path,
-                &source.name,
+                &self.validator(validator).program.path,
+                name,
                 words,
                 *environment,
                 Some(&reflection.requirements),

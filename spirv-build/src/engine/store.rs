@@ -114,13 +114,7 @@ impl Store {
         if self.lock.is_some() {
             return Ok(());
         }
-        let path = self.cache.join("lock");
-        let lock = File::create(&path).map_err(|error| cannot("create", &path, error))?;
-        match lock.lock() {
-            // Like cargo, carry on where the file system has no locks.
-            Err(error) if error.kind() != io::ErrorKind::Unsupported => return Err(cannot("lock", &path, error)),
-            _ => self.lock = Some(lock),
-        }
+        self.lock = Some(lock(&self.cache.join("lock"))?);
         // Later, a front end that an earlier update left running may have its depfile here.
         if self.temporaries.load(Ordering::Relaxed) == 0 {
             for left_by_a_kill in fs::read_dir(&scratch).into_iter().flatten().flatten() {
@@ -358,6 +352,16 @@ impl Step {
             inputs: inputs.iter().map(|&input| input.to_owned()).collect(),
             outputs: outputs.chunks(2).map(|pair| Output { path: pair[0].into(), digest: pair[1].into() }).collect(),
         })
+    }
+}
+
+/// Waits for the lock on a file, which is held until the result is dropped.
+pub(super) fn lock(path: &Path) -> Result<File, Error> {
+    let file = File::create(path).map_err(|error| cannot("create", path, error))?;
+    match file.lock() {
+        // Like cargo, carry on where the file system has no locks.
+        Err(error) if error.kind() != io::ErrorKind::Unsupported => Err(cannot("lock", path, error)),
+        _ => Ok(file),
     }
 }
 
