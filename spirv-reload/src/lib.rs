@@ -23,6 +23,8 @@
 pub mod interface;
 #[doc(hidden)]
 pub mod manifest;
+#[cfg(feature = "overlay")]
+pub mod overlay;
 
 use std::borrow::Cow;
 use std::collections::HashMap;

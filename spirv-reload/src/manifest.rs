@@ -53,7 +53,8 @@ pub(crate) fn heading(folder: &Path) -> Option<Vec<u8>> {
     start[..length].split(|&byte| byte == b'\n').next().map(<[u8]>::to_vec)
 }
 
-pub(crate) fn has_publisher(folder: &Path) -> bool {
+/// Whether a watcher runs for `folder`.
+pub fn has_publisher(folder: &Path) -> bool {
     File::open(folder.join(ALIVE)).is_ok_and(|file| matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock)))
 }
 
@@ -118,7 +119,10 @@ impl Publisher {
         let path = folder.join(ALIVE);
         fs::create_dir_all(path.parent().unwrap_or(folder))?;
         if has_publisher(folder) {
-            return Err(io::Error::new(io::ErrorKind::ResourceBusy, "another spirv-watch is running for it"));
+            return Err(io::Error::new(
+                io::ErrorKind::ResourceBusy,
+                "another spirv-watch is running for it, perhaps inside the app",
+            ));
         }
         // An earlier run's manifest must be gone before the lock vouches for it.
         match fs::remove_file(folder.join(MANIFEST)) {

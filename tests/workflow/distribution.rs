@@ -46,9 +46,9 @@ fn check(project: &Project, arguments: &[&str]) {
     assert_eq!(Vec::from_iter(outputs(&project.path("out")).into_values()), vec![ir::module(&ir::storing(1)); 2]);
 }
 
-#[test]
-fn the_crates_work_from_a_git_url() {
-    let repository = Sandbox::new("repository");
+/// A git repository with the checkout's crates, and its URL.
+pub fn repository(name: &str) -> (Sandbox, String) {
+    let repository = Sandbox::new(name);
     for file in ["Cargo.toml", "Cargo.lock"] {
         repository.write(file, fs::read(checkout().join(file)).unwrap());
     }
@@ -67,6 +67,12 @@ fn the_crates_work_from_a_git_url() {
         run(repository.command("git").args(line.split(' ')).envs(dates));
     }
     let url = format!("file://{}", repository.path("").display());
+    (repository, url)
+}
+
+#[test]
+fn the_crates_work_from_a_git_url() {
+    let (_repository, url) = repository("repository");
     // In the shared target folder, `cargo install` would reuse what it built from an earlier commit.
     let arguments = ["--locked", "--git", &url, "--target-dir=install-target", "spirv-watch"];
     check(&consumer("from-git", |_| format!("git = {url:?}")), &arguments);

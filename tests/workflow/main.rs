@@ -4,11 +4,13 @@
 
 mod cache;
 mod cargo;
+mod crates;
 mod distribution;
 mod folders;
 mod front_ends;
 mod generated;
 mod llc;
+mod one_command;
 mod ownership;
 mod random;
 mod reload;

@@ -44,8 +44,9 @@ struct App<'a> {
 }
 
 impl<'a> App<'a> {
-    fn start(project: &'a Project) -> Self {
-        run(&mut project.cargo(&["build"]));
+    /// `flags` are for `cargo build`.
+    fn start(project: &'a Project, flags: &[&str]) -> Self {
+        run(project.cargo(&["build"]).args(flags));
         let mut server = Command::new("Xvfb");
         server.args(["-displayfd", "1", "-nolisten", "tcp", "-screen", "0", "1024x768x24"]);
         let mut server = Running(server.stdout(Stdio::piped()).spawn().expect("Xvfb is missing; use scripts/test"));
@@ -86,7 +87,14 @@ impl<'a> App<'a> {
     }
 
     fn shows(&self, colour: [u8; 3]) -> bool {
-        self.pixels().iter().all(|pixel| pixel.iter().zip(colour).all(|(a, b)| a.abs_diff(b) < 8))
+        is_all(&self.pixels(), colour)
+    }
+
+    /// Whether there is white text in the upper half, and `colour` all over the lower one.
+    fn shows_problem_over(&self, colour: [u8; 3]) -> bool {
+        let pixels = self.pixels();
+        let (upper, lower) = pixels.split_at(pixels.len() / 2);
+        upper.iter().filter(|&&pixel| pixel == [255; 3]).count() > 100 && is_all(lower, colour)
     }
 
     fn wait_for_aurora(&self) {
@@ -97,15 +105,12 @@ impl<'a> App<'a> {
         });
     }
 
-    fn wait_for_message(&self, text: &str) {
-        eventually(text, || self.project.read("app.log").contains(text));
-    }
-
     #[track_caller]
-    fn assert_keeps(&self, colour: [u8; 3]) {
+    fn assert_keeps_behind_a_problem(&self, colour: [u8; 3]) {
+        eventually("a problem is shown", || self.shows_problem_over(colour));
         for _ in 0..10 {
             thread::sleep(Duration::from_millis(50));
-            assert!(self.shows(colour));
+            assert!(self.shows_problem_over(colour));
         }
     }
 
@@ -120,6 +125,10 @@ impl<'a> App<'a> {
         assert!(self.process.0.wait().unwrap().success(), "{log}");
         assert_validated(&log);
     }
+}
+
+fn is_all(pixels: &[[u8; 3]], colour: [u8; 3]) -> bool {
+    pixels.iter().all(|pixel| pixel.iter().zip(colour).all(|(a, b)| a.abs_diff(b) < 8))
 }
 
 const RED: [u8; 3] = [255, 0, 0];
@@ -139,7 +148,7 @@ fn flooded(ir: &str, colour: [u8; 3]) -> String {
 #[test]
 fn the_example_shows_good_edits_and_outlasts_bad_ones() {
     let project = example("window", "aurora");
-    let app = App::start(&project);
+    let app = App::start(&project, &["--no-default-features"]);
     app.wait_for_aurora();
     let watcher = Watcher::start(&project, &[]);
     let path = "shaders/aurora.frag.ll";
@@ -149,17 +158,16 @@ fn the_example_shows_good_edits_and_outlasts_bad_ones() {
     eventually("it turns red", || app.shows(RED));
 
     project.write(path, flooded(&original, BLUE).replace("%flood = fadd", "%flood = oops"));
-    app.wait_for_message("%flood = oops");
-    app.assert_keeps(RED);
+    assert_mentions(&watcher.next("failed")["rendered"], &["%flood = oops"]);
+    app.assert_keeps_behind_a_problem(RED);
 
     project.write(
         path,
         flooded(&original, BLUE).replace("(i32 0, i32 0, i32 1, i32 0, ptr", "(i32 0, i32 3, i32 1, i32 0, ptr"),
     );
     let refusal = "was set 0 binding 0, is set 0 binding 3";
-    app.wait_for_message(refusal);
     assert_mentions(&watcher.next("needs-rebuild")["message"], &[refusal, "rebuild"]);
-    app.assert_keeps(RED);
+    app.assert_keeps_behind_a_problem(RED);
 
     project.write(path, flooded(&original, BLUE));
     eventually("it turns blue", || app.shows(BLUE));
@@ -175,9 +183,8 @@ fn saving_hlsl_changes_the_pixels() {
     let project = example("window", "aurora-hlsl");
     project.copy("templates/hlsl/include", "shaders/include");
     project.write("shaders/spirv.toml", format!("exclude = ['*.ll']\n{}", project.read("templates/hlsl/spirv.toml")));
-    let app = App::start(&project);
+    let app = App::start(&project, &[]);
     app.wait_for_aurora();
-    let _watcher = Watcher::start(&project, &[]);
     project.replace(
         "shaders/aurora.frag.hlsl",
         "float4(1 - exp(-1.5 * reflected * scenery(p)), 1)",
@@ -190,14 +197,18 @@ fn saving_hlsl_changes_the_pixels() {
 #[test]
 fn the_hot_reload_template_works_when_copied() {
     let project = template("hot-reload");
-    let app = App::start(&project);
+    let app = App::start(&project, &[]);
     eventually("there is a gradient", || app.pixels().last().is_some_and(|&[red, green, _]| red > 250 && green > 250));
-    let _watcher = Watcher::start(&project, &[]);
     project.replace(
         "shaders/colour.ll",
         "<4 x float> %rgba,",
         "<4 x float> <float 0.0, float 0.0, float 1.0, float 1.0>,",
     );
     eventually("it turns blue", || app.shows(BLUE));
+    let good = project.read("shaders/colour.ll");
+    project.write("shaders/colour.ll", good.replace("ret void", "oops"));
+    app.assert_keeps_behind_a_problem(BLUE);
+    project.write("shaders/colour.ll", good);
+    eventually("the error goes", || app.shows(BLUE));
     app.close();
 }

@@ -1,28 +1,20 @@
 //! Recompiles a folder of shaders whenever it changes, for a running app to pick up through `spirv-reload`.
 
-mod changes;
-mod console;
-mod project;
-mod session;
-
 use std::path::PathBuf;
-use std::process::ExitCode;
-use std::time::{Duration, Instant};
+use std::process::{self, ExitCode};
+use std::thread;
 
-use changes::Changes;
 use clap::Parser;
-use console::{Console, Event, Format};
-use session::Session;
-use spirv_backend::Error;
+use spirv_backend::{Diagnostic, Error};
 use spirv_build::engine::Failure;
+use spirv_watch::program::{Console, Ending, Event, Folder, Format, Mode, Stop, Watcher};
 
-/// Recompiles LLVM IR shaders as they are saved, for a running app to reload
+/// Recompiles shaders as they are saved, for a running app to reload
 #[derive(Parser)]
 #[command(name = "spirv-watch", version)]
 struct Arguments {
-    /// The shader folder [default: `shaders`, here or in the cargo project around here]
-    #[arg(default_value_os_t = default_folder(), hide_default_value = true)]
-    dir: PathBuf,
+    /// The shader folder [default: those of the cargo project around here and of its members, or `shaders`]
+    dir: Option<PathBuf>,
     /// Where to put the modules [default: where the app looks, in the package's target/spirv-watch]
     #[arg(long, value_name = "DIR")]
     out_dir: Option<PathBuf>,
@@ -40,66 +32,68 @@ struct Arguments {
     message_format: Format,
 }
 
-/// How long an editor may take between emptying or removing a file and writing it again.
-const SAVE_TIME: Duration = Duration::from_millis(100);
-
-/// While changes keep coming, a batch is held back no longer than this.
-const LONGEST_BATCH: Duration = Duration::from_secs(1);
-
 /// What a shell reports for a program that Ctrl-C ended.
 const INTERRUPTED: u8 = 130;
 
-fn default_folder() -> PathBuf {
-    let here = std::env::current_dir().unwrap_or_default();
-    let project = here.ancestors().find(|folder| folder.join("Cargo.toml").is_file());
-    project.filter(|project| *project != here && !here.join("shaders").exists()).unwrap_or("".as_ref()).join("shaders")
-}
-
 fn main() -> ExitCode {
     let arguments = Arguments::parse();
-    let console = Console::new(arguments.message_format);
-    run(&arguments, &console).unwrap_or_else(|error| {
-        console.report(Event::Failed(&Failure::of_folder(error)));
-        ExitCode::FAILURE
-    })
+    match run(&arguments) {
+        Ok(Ending::Success) => ExitCode::SUCCESS,
+        Ok(Ending::Failure) => ExitCode::FAILURE,
+        Ok(Ending::Interrupted) => INTERRUPTED.into(),
+        Err(error) => {
+            Console::new(arguments.message_format, None).report(Event::Failed(&Failure::of_folder(error)));
+            ExitCode::FAILURE
+        }
+    }
 }
 
-fn run(arguments: &Arguments, console: &Console) -> Result<ExitCode, Error> {
-    let mut changes = Changes::new(arguments.poll);
-    let mut session = Session::start(arguments, console)?;
-    if arguments.once {
-        let report = session.update(&changes);
-        if changes.is_stopped() {
-            return Ok(INTERRUPTED.into());
+fn run(arguments: &Arguments) -> Result<Ending, Error> {
+    let mode = match arguments {
+        Arguments { once: true, .. } => Mode::Once,
+        Arguments { poll: true, .. } => Mode::Poll,
+        _ => Mode::Events,
+    };
+    let folders = folders(arguments)?;
+    let is_one_of_several = folders.len() > 1;
+    let start = |folder: Folder| {
+        let console = Console::new(arguments.message_format, is_one_of_several.then_some(&folder.path));
+        Watcher::new(folder, mode, console)
+    };
+    let watchers = folders.into_iter().map(start).collect::<Result<Vec<_>, _>>()?;
+    stop_on_interrupt(watchers.iter().map(Watcher::stop).collect());
+    let threads: Vec<_> = watchers.into_iter().map(|watcher| thread::spawn(|| watcher.run())).collect();
+    let endings = threads.into_iter().map(|thread| thread.join().unwrap_or(Ending::Failure));
+    Ok(endings.max().unwrap_or(Ending::Success))
+}
+
+fn folders(arguments: &Arguments) -> Result<Vec<Folder>, Error> {
+    let Arguments { dir, out_dir, release, .. } = arguments;
+    let mut folders = match dir {
+        Some(dir) => vec![Folder::at(dir, *release)?],
+        // An output folder takes one shader folder, so the usual one is meant if it is there.
+        None if out_dir.is_some() && Folder::usual_path().exists() => {
+            vec![Folder::at(&Folder::usual_path(), *release)?]
         }
-        return Ok(if session.publish(report) { ExitCode::SUCCESS } else { ExitCode::FAILURE });
-    }
-    while !changes.is_stopped() {
-        let started = Instant::now();
-        let report = loop {
-            let report = session.update(&changes);
-            // A change made before its folder was watched goes unreported, so new watches call for another look.
-            let is_rewatched = changes.watch(session.places(&report), console);
-            // A new error or a missing file is often a save that is still under way.
-            let grace = if session.is_setback(&report) { SAVE_TIME } else { Duration::ZERO };
-            if changes.is_stopped() {
-                return Ok(ExitCode::SUCCESS);
-            }
-            if started.elapsed() > LONGEST_BATCH {
-                if is_rewatched {
-                    changes.raise();
-                }
-                break report;
-            }
-            if !is_rewatched && !changes.arrive_within(grace) {
-                break report;
-            }
-        };
-        let awaits_front_end = !report.unfinished.is_empty();
-        session.publish(report);
-        if !session.needs_repair() {
-            changes.wait(awaits_front_end);
+        None => Folder::around_here(*release)?,
+    };
+    match (out_dir, &mut folders[..]) {
+        (None, _) => {}
+        (Some(out_dir), [folder]) => folder.publish_in(out_dir),
+        (Some(_), several) => {
+            let message = format!("`--out-dir` takes one shader folder, and this project has {}", several.len());
+            return Err(Diagnostic::new(message).help("name the folder: `spirv-watch DIR`").into());
         }
     }
-    Ok(ExitCode::SUCCESS)
+    Ok(folders)
+}
+
+/// Outputs are written atomically, so it is safe to leave at once: after a second Ctrl-C, or with no handler.
+fn stop_on_interrupt(stops: Vec<Stop>) {
+    let _ = ctrlc::set_handler(move || {
+        if stops.iter().any(Stop::is_requested) {
+            process::exit(INTERRUPTED.into());
+        }
+        stops.iter().for_each(Stop::request);
+    });
 }

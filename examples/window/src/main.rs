@@ -1,4 +1,4 @@
-//! Northern lights in a window. Run `spirv-watch examples/window/shaders` beside it, and edit a shader.
+//! Northern lights in a window. Run it, and edit a shader.
 
 // The window and the pipeline swap are the hot-reload template's.
 #[path = "../../../templates/hot-reload/src/renderer/mod.rs"]
@@ -33,7 +33,6 @@ struct Aurora {
     reloader: Reloader,
     gpu: Arc<Gpu>,
     started: Instant,
-    title: String,
 }
 
 impl window::App for Aurora {
@@ -42,22 +41,16 @@ impl window::App for Aurora {
         let shaders = [screen_vert::SHADER, aurora_frag::SHADER];
         let renderer = Renderer::new(gpu.clone(), shaders, &[(palette.layout, palette.set)])?;
         let reloader = Reloader::new(shaders::RELOAD);
-        Ok(Self { renderer, _palette: palette, reloader, gpu, started: Instant::now(), title: TITLE.to_owned() })
+        Ok(Self { renderer, _palette: palette, reloader, gpu, started: Instant::now() })
     }
 
     fn frame(&mut self) -> Result<()> {
         let update = self.reloader.poll();
         update.shaders().for_each(|(name, _)| eprintln!("reloaded {name}"));
-        update.problems().iter().for_each(|problem| eprintln!("{problem}"));
         if update.changed(screen_vert::NAME) || update.changed(aurora_frag::NAME) {
             self.renderer.reload(&self.reloader);
         }
-        let title =
-            self.reloader.problems().first().and_then(|problem| problem.message.lines().next()).unwrap_or(TITLE);
-        if title != self.title {
-            self.gpu.window.set_title(title);
-            self.title = title.to_owned();
-        }
+        self.renderer.show(self.reloader.problems());
 
         let size = self.gpu.window.inner_size().cast::<f32>();
         let seconds = self.started.elapsed().as_secs_f32();
@@ -67,5 +60,9 @@ impl window::App for Aurora {
 }
 
 fn main() -> Result<()> {
+    #[cfg(all(feature = "hot-reload", debug_assertions))]
+    if let Err(error) = spirv_watch::start!() {
+        eprintln!("{error}");
+    }
     window::run::<Aurora>(TITLE)
 }

@@ -1,4 +1,4 @@
-//! Run this, run `spirv-watch` beside it, and save `shaders/colour.ll`.
+//! Run this with `cargo run`, and save `shaders/colour.ll`.
 
 mod renderer;
 mod window;
@@ -29,13 +29,15 @@ impl window::App for App {
         if update.shaders().len() > 0 {
             self.renderer.reload(&self.reloader);
         }
-        for problem in update.problems() {
-            eprintln!("{problem}");
-        }
+        self.renderer.show(self.reloader.problems());
         self.renderer.draw(&self.started.elapsed().as_secs_f32().to_ne_bytes())
     }
 }
 
 fn main() -> Result<()> {
+    #[cfg(all(feature = "hot-reload", debug_assertions))]
+    if let Err(error) = spirv_watch::start!() {
+        eprintln!("{error}");
+    }
     window::run::<App>(env!("CARGO_PKG_NAME"))
 }

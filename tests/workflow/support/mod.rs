@@ -1,5 +1,6 @@
 //! Scratch folders, and commands that must succeed.
 
+pub mod app;
 pub mod ir;
 pub mod project;
 pub mod watcher;

@@ -34,11 +34,13 @@ impl Project {
     pub fn empty(name: &str) -> Self {
         let sandbox = Sandbox::new(name);
         sandbox.write("Cargo.lock", fs::read(checkout().join("Cargo.lock")).unwrap());
-        let patch = |name| format!("{name} = {{ path = {:?} }}\n", checkout().join(name));
-        sandbox.write(
-            ".cargo/config.toml",
-            format!("[patch.crates-io]\n{}{}", patch("spirv-build"), patch("spirv-reload")),
-        );
+        let patch = |name, folder| format!("{name} = {{ path = {:?} }}\n", checkout().join(folder));
+        let patches = [
+            patch("spirv-build", "spirv-build"),
+            patch("spirv-reload", "spirv-reload"),
+            patch("spirv-watch", "cli-watch"),
+        ];
+        sandbox.write(".cargo/config.toml", format!("[patch.crates-io]\n{}", patches.concat()));
         Self { sandbox, name: name.to_owned() }
     }
 
@@ -59,7 +61,11 @@ impl Project {
     }
 
     pub fn cargo(&self, arguments: &[&str]) -> Command {
-        let mut command = self.command(env!("CARGO"));
+        self.cargo_of(env!("CARGO").into(), arguments)
+    }
+
+    pub fn cargo_of(&self, program: PathBuf, arguments: &[&str]) -> Command {
+        let mut command = self.command(program);
         cargo_environment(&mut command).args(arguments);
         command
     }

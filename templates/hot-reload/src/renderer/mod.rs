@@ -13,7 +13,7 @@ use std::thread::{self, JoinHandle};
 
 use ash::prelude::VkResult;
 use ash::vk;
-use spirv_reload::Reloader;
+use spirv_reload::{Problem, Reloader, overlay};
 
 pub use self::gpu::Gpu;
 use self::pipeline::{Pipeline, Stage};
@@ -44,6 +44,7 @@ pub struct Renderer {
     pool: vk::CommandPool,
     frames: Vec<Frame>,
     swapchain: Option<Swapchain>,
+    problems: Vec<Problem>,
 }
 
 impl Renderer {
@@ -81,7 +82,19 @@ impl Renderer {
             }
             let push_stages = push.stage_flags;
             let pending = VecDeque::new();
-            Ok(Self { gpu, shaders, sets, push_stages, layout, pipeline, pending, pool, frames, swapchain: None })
+            Ok(Self {
+                gpu,
+                shaders,
+                sets,
+                push_stages,
+                layout,
+                pipeline,
+                pending,
+                pool,
+                frames,
+                swapchain: None,
+                problems: Vec::new(),
+            })
         }
     }
 
@@ -91,6 +104,11 @@ impl Renderer {
         let gpu = self.gpu.clone();
         let layout = self.layout;
         self.pending.push_back(thread::spawn(move || Pipeline::new(gpu, layout, &stages)));
+    }
+
+    /// Writes these over the picture from now on.
+    pub fn show(&mut self, problems: &[Problem]) {
+        self.problems = problems.to_vec();
     }
 
     fn adopt_finished_pipelines(&mut self) {
@@ -186,11 +204,27 @@ impl Renderer {
             device.cmd_set_viewport(commands, 0, &[viewport]);
             device.cmd_set_scissor(commands, 0, &[extent.into()]);
             device.cmd_draw(commands, 3, 1, 0, 0);
+            self.record_problems(commands, extent);
             device.cmd_end_rendering(commands);
             device.cmd_pipeline_barrier2(commands, &vk::DependencyInfo::default().image_memory_barriers(&after));
             device.end_command_buffer(commands)
         }
     }
+
+    fn record_problems(&self, commands: vk::CommandBuffer, extent: vk::Extent2D) {
+        for layer in overlay::layers(&self.problems, extent.width, extent.height) {
+            let colour = vk::ClearAttachment::default()
+                .aspect_mask(vk::ImageAspectFlags::COLOR)
+                .clear_value(vk::ClearValue { color: vk::ClearColorValue { float32: layer.colour } });
+            let rectangles: Vec<_> = layer.rectangles.iter().map(clear_rect).collect();
+            unsafe { self.gpu.device.cmd_clear_attachments(commands, &[colour], &rectangles) };
+        }
+    }
+}
+
+fn clear_rect(&overlay::Rectangle { x, y, width, height }: &overlay::Rectangle) -> vk::ClearRect {
+    let offset = vk::Offset2D { x: x as i32, y: y as i32 };
+    vk::ClearRect::default().rect(vk::Rect2D { offset, extent: vk::Extent2D { width, height } }).layer_count(1)
 }
 
 fn stage(shader: &Shader, words: &[u32]) -> Stage {

@@ -34,11 +34,31 @@ const RENEWAL_INTERVAL: Option<Duration> =
 /// folders are watched, with all that is in them.
 const DEPTH: RecursiveMode = if cfg!(windows) { RecursiveMode::Recursive } else { RecursiveMode::NonRecursive };
 
+/// Ends a watcher from another thread.
+#[derive(Clone)]
+pub struct Stop {
+    is_requested: Arc<AtomicBool>,
+    wake: SyncSender<()>,
+}
+
+impl Stop {
+    /// Has the watcher finish the shaders in hand, and return.
+    pub fn request(&self) {
+        self.is_requested.store(true, Ordering::SeqCst);
+        let _ = self.wake.try_send(());
+    }
+
+    /// Whether that has been asked for.
+    pub fn is_requested(&self) -> bool {
+        self.is_requested.load(Ordering::SeqCst)
+    }
+}
+
 pub struct Changes {
+    pub stop: Stop,
     /// Holds at most one call, so a burst takes no memory.
     wake: SyncSender<()>,
     woken: Receiver<()>,
-    stopped: Arc<AtomicBool>,
     is_polling: bool,
     last_call: Instant,
     watch: Option<(RecommendedWatcher, Arc<Interest>)>,
@@ -84,26 +104,8 @@ impl Interest {
 impl Changes {
     pub fn new(is_polling: bool) -> Self {
         let (wake, woken) = mpsc::sync_channel(1);
-        let stopped = Arc::new(AtomicBool::new(false));
-        let stop = stopped.clone();
-        let wake_to_stop = wake.clone();
-        // Outputs are written atomically, so it is safe to leave at once: after a second Ctrl-C, or with no handler.
-        let _ = ctrlc::set_handler(move || {
-            if stop.swap(true, Ordering::SeqCst) {
-                std::process::exit(crate::INTERRUPTED.into());
-            }
-            let _ = wake_to_stop.try_send(());
-        });
-        Self { wake, woken, stopped, is_polling, last_call: Instant::now(), watch: None }
-    }
-
-    pub fn is_stopped(&self) -> bool {
-        self.stopped.load(Ordering::SeqCst)
-    }
-
-    /// Whether Ctrl-C was pressed, for other threads.
-    pub fn stop_flag(&self) -> &AtomicBool {
-        &self.stopped
+        let stop = Stop { is_requested: Arc::default(), wake: wake.clone() };
+        Self { stop, wake, woken, is_polling, last_call: Instant::now(), watch: None }
     }
 
     /// Makes the next wait return at once.

@@ -3,8 +3,7 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::io::Write;
 use std::ops::ControlFlow;
-use std::path::{Path, PathBuf};
-use std::sync::atomic::Ordering;
+use std::path::Path;
 use std::time::Duration;
 use std::{env, fs, io};
 
@@ -13,10 +12,10 @@ use spirv_build::engine::{self, Built, Engine, Failure, Places, Progress, Report
 use spirv_reload::manifest::{self, Entry, Manifest, Publisher};
 use spirv_reload::{Problem, interface};
 
-use crate::Arguments;
-use crate::changes::Changes;
+use crate::changes::Stop;
 use crate::console::{Console, Event};
-use crate::project::{Build, Package};
+use crate::folder::{Folder, Origin};
+use crate::package::Build;
 
 /// A shader as apps were last told of it.
 struct Published {
@@ -26,16 +25,12 @@ struct Published {
     interface: String,
 }
 
-pub struct Session<'a> {
-    arguments: &'a Arguments,
-    console: &'a Console,
-    /// The shader folder, canonical.
-    folder: PathBuf,
-    output: PathBuf,
+pub struct Session {
+    pub console: Console,
+    folder: Folder,
     engine: Engine,
     /// Absent if `--once` runs beside a watcher, which then speaks to apps.
     publisher: Option<Publisher>,
-    package: Option<Package>,
     build: Option<Build>,
     /// What to watch besides the engine's places.
     places: Places,
@@ -56,33 +51,25 @@ pub struct Session<'a> {
     compiled: usize,
 }
 
-impl<'a> Session<'a> {
-    pub fn start(arguments: &'a Arguments, console: &'a Console) -> Result<Self, Error> {
-        let absolute = std::path::absolute(&arguments.dir).unwrap_or_else(|_| arguments.dir.clone());
-        let folder = fs::read_dir(&absolute).and_then(|_| absolute.canonicalize()).map_err(|error| {
-            let message = format!("cannot open the shader folder `{}`: {error}", absolute.display());
-            Diagnostic::new(message).help("name the folder: `spirv-watch DIR`")
-        })?;
-        let package = Package::find(&folder);
-        let output = arguments.out_dir.clone().unwrap_or_else(|| default_output(package.as_ref(), &folder));
-        let publisher = match Publisher::new(&output) {
-            Err(error) if arguments.once && error.kind() == io::ErrorKind::ResourceBusy => None,
-            result => Some(result.map_err(|error| cannot_publish(&output, error))?),
+impl Session {
+    pub fn start(folder: Folder, once: bool, console: Console) -> Result<Self, Error> {
+        let output = &folder.output;
+        let publisher = match Publisher::new(output) {
+            Err(error) if once && error.kind() == io::ErrorKind::ResourceBusy => None,
+            result => Some(result.map_err(|error| cannot_publish(output, error))?),
         };
-        if arguments.out_dir.is_none() {
+        if folder.has_default_output {
             // In a workspace member this `target` is not cargo's, so no rule of the project may ignore it.
             let _ = fs::File::create_new(output.with_file_name(".gitignore")).and_then(|mut it| it.write_all(b"*\n"));
         }
-        let mut engine = Engine::new(&arguments.dir, &output);
-        engine.leaves_slow_runs = !arguments.once;
+        let mut engine = Engine::new(&folder.path, output);
+        engine.leaves_slow_runs = !once;
+        console.report(Event::Started { folder: &folder.path, output, once });
         let mut session = Self {
-            arguments,
             console,
-            engine,
             folder,
-            output,
+            engine,
             publisher,
-            package: package.filter(|package| package.uses_spirv_build),
             build: None,
             places: Places::default(),
             baselines: HashMap::new(),
@@ -95,13 +82,13 @@ impl<'a> Session<'a> {
             has_news: false,
             compiled: 0,
         };
-        console.report(Event::Started { folder: &arguments.dir, output: &session.output, once: arguments.once });
         session.follow_build();
         if session.build.is_none()
-            && let Some(Package { name, .. }) = &session.package
+            && let Origin::Latest { package, .. } = &session.folder.origin
         {
+            let name = &package.name;
             let text = format!("found no build of `{name}`: settings that its build.rs makes apply once it is built");
-            console.report(Event::Warning(&text));
+            session.console.report(Event::Warning(&text));
         }
         Ok(session)
     }
@@ -109,14 +96,13 @@ impl<'a> Session<'a> {
     /// Adopts the settings of the latest build. If that is gone, as after `cargo clean`, the app may well live on.
     fn follow_build(&mut self) {
         self.places = Places::default();
-        let Some(package) = &self.package else { return };
-        let latest = package.build(&self.folder, self.arguments.release, &mut self.places);
+        let latest = self.folder.build(&mut self.places);
         let Some(build) = latest.filter(|latest| self.build.as_ref() != Some(latest)) else { return };
         let compiler = &build.record.compiler;
         let ours = engine::compiler();
         if *compiler != ours && self.build.as_ref().is_none_or(|old| old.record.compiler != *compiler) {
             self.console.report(Event::Warning(&format!(
-                "build.rs uses compiler {compiler} and this spirv-watch has {ours}, so their modules may differ; install \
+                "build.rs uses compiler {compiler} and this spirv-watch has {ours}, so their modules may differ; take \
                 spirv-watch from the same source as spirv-build"
             )));
         }
@@ -128,10 +114,9 @@ impl<'a> Session<'a> {
     }
 
     /// Brings the modules up to date, but tells nobody yet.
-    pub fn update(&mut self, changes: &Changes) -> Report {
+    pub fn update(&mut self, stop: &Stop) -> Report {
         self.follow_build();
         let bar = self.console.progress_bar();
-        let stopped = changes.stop_flag();
         let report = self.engine.update(&|progress| {
             match progress {
                 Progress::Compiled { done, total } => bar.show(done, total),
@@ -139,7 +124,7 @@ impl<'a> Session<'a> {
                 Progress::Slow(message) => self.console.report(Event::Warning(message)),
                 _ => {}
             }
-            if stopped.load(Ordering::SeqCst) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            if stop.is_requested() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         });
         drop(bar);
         self.times.extend(report.built.iter().filter_map(|it| Some((it.shader.source.clone(), it.elapsed?))));
@@ -152,10 +137,10 @@ impl<'a> Session<'a> {
         places.folders.extend(self.places.folders.iter().cloned());
         places.entries.extend(self.places.entries.iter().cloned());
         // The folder itself may be replaced, as may any folder or link between here and there.
-        places.add_route(&env::current_dir().unwrap_or_default(), &self.arguments.dir);
+        places.add_route(&env::current_dir().unwrap_or_default(), &self.folder.path);
         // Until spirv.toml is mended there is no listing.
         if !report.is_listed {
-            places.folders.extend(self.arguments.dir.canonicalize());
+            places.folders.extend(self.folder.path.canonicalize());
         }
         places
     }
@@ -194,7 +179,7 @@ impl<'a> Session<'a> {
         let times = std::mem::take(&mut self.times);
         for built in &report.built {
             if let Some(&elapsed) = times.get(&built.shader.source) {
-                let module = &self.output.join(&built.module().path);
+                let module = &self.folder.output.join(&built.module().path);
                 self.console.report(Event::Compiled { source: &built.shader.source, module, elapsed });
             }
         }
@@ -242,9 +227,9 @@ impl<'a> Session<'a> {
 
     fn announce(&mut self, manifest: &Manifest) -> Result<(), Error> {
         let Some(publisher) = &mut self.publisher else { return Ok(()) };
-        let failed = |error| cannot_publish(&self.output, error);
+        let failed = |error| cannot_publish(&self.folder.output, error);
         if !publisher.is_intact() {
-            *publisher = Publisher::new(&self.output).map_err(failed)?;
+            *publisher = Publisher::new(&self.folder.output).map_err(failed)?;
         } else if self.times.is_empty() && self.manifest.as_ref() == Some(manifest) {
             return Ok(());
         }
@@ -282,15 +267,6 @@ fn sources(report: &Report) -> impl Iterator<Item = &String> {
 
 fn problem(failure: &Failure) -> Problem {
     Problem::compile(failure.source.clone(), failure.render(false).trim_end().to_owned())
-}
-
-/// Where generated code tells the app to look. Without cargo's help, the package is the nearest folder that has a
-/// manifest, or else the current one.
-fn default_output(package: Option<&Package>, folder: &Path) -> PathBuf {
-    let nearest = || folder.ancestors().find(|folder| folder.join("Cargo.toml").is_file()).map(Path::to_owned);
-    let root = package.map(|package| package.folder.clone()).or_else(nearest);
-    let root = root.unwrap_or_else(|| fs::canonicalize(".").unwrap_or_default());
-    root.join(engine::watch_dir(&root, folder))
 }
 
 fn cannot_publish(output: &Path, cause: io::Error) -> Error {

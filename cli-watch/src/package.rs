@@ -2,10 +2,9 @@
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::time::SystemTime;
 use std::{env, fs};
 
-use serde_json::Value;
+use jzon::JsonValue;
 use spirv_build::engine::{Places, Record};
 
 #[derive(Clone)]
@@ -25,6 +24,21 @@ pub struct Build {
     /// The folder in `OUT_DIR` that holds it.
     pub output: PathBuf,
     pub record: Record,
+}
+
+impl Build {
+    /// The records in a build script's `OUT_DIR`. Adds where it looked to `places`.
+    pub fn all_in(out_dir: &Path, places: &mut Places) -> Vec<Self> {
+        let mut outputs = children(out_dir, places);
+        outputs.retain(|output| output.extension().is_some_and(|extension| extension == Record::FOLDER_EXTENSION));
+        places.entries.extend(outputs.iter().map(|output| Record::path(output)));
+        outputs.into_iter().filter_map(|output| Some(Self { record: Record::read(&output)?, output })).collect()
+    }
+
+    /// The shader folder, canonical, if it still exists.
+    pub fn folder(&self, package: &Path) -> Option<PathBuf> {
+        package.join(&self.record.folder).canonicalize().ok()
+    }
 }
 
 impl Package {
@@ -55,30 +69,22 @@ impl Package {
 
     /// The latest record of `shaders`, from the wanted kind of profile if there is one. Adds where it looked to `places`.
     pub fn build(&self, shaders: &Path, release: bool, places: &mut Places) -> Option<Build> {
-        let mut found: Vec<(bool, Option<SystemTime>, Build)> = Vec::new();
-        for out_dir in self.out_dirs(places) {
-            for output in children(&out_dir, places) {
-                if output.extension().is_none_or(|extension| extension != Record::FOLDER_EXTENSION) {
-                    continue;
-                }
-                let path = Record::path(&output);
-                let is_ours =
-                    |record: &Record| self.folder.join(&record.folder).canonicalize().is_ok_and(|it| it == shaders);
-                if let Some(record) = Record::read(&output).filter(is_ours) {
-                    let written = fs::metadata(&path).and_then(|metadata| metadata.modified()).ok();
-                    found.push((record.release == release, written, Build { output, record }));
-                }
-                places.entries.insert(path);
-            }
-        }
-        found.into_iter().max_by_key(|&(is_wanted, written, _)| (is_wanted, written)).map(|(.., build)| build)
+        let is_ours = |build: &Build| build.folder(&self.folder).is_some_and(|folder| folder == shaders);
+        let written = |build: &Build| fs::metadata(Record::path(&build.output)).and_then(|it| it.modified()).ok();
+        let builds = self.builds(places).into_iter().filter(is_ours);
+        builds.max_by_key(|build| (build.record.release == release, written(build)))
+    }
+
+    /// The records of all its shader folders, in all profiles.
+    pub fn builds(&self, places: &mut Places) -> Vec<Build> {
+        self.out_dirs(places).iter().flat_map(|out_dir| Build::all_in(out_dir, places)).collect()
     }
 
     /// Each `[TRIPLE/]PROFILE/build/NAME-HASH/out`, and each `…/build/NAME/HASH/out` of cargo's newer layout.
     fn out_dirs(&self, places: &mut Places) -> Vec<PathBuf> {
         places.entries.insert(self.build_directory.clone());
         let mut profiles = children(&self.build_directory, places);
-        profiles.retain(|folder| !folder.ends_with("spirv-watch"));
+        profiles.retain(|folder| !folder.ends_with("spirv-watch") && !folder.ends_with("spirv-build"));
         let triples: Vec<_> = profiles.iter().filter(|folder| folder.join("CACHEDIR.TAG").exists()).cloned().collect();
         profiles.extend(triples.iter().flat_map(|triple| children(triple, places)));
 
@@ -111,7 +117,7 @@ fn children(folder: &Path, places: &mut Places) -> Vec<PathBuf> {
 }
 
 /// The packages of the workspace around `folder`. Only cargo knows how its configuration moves the target folder.
-fn workspace(folder: &Path) -> Vec<Package> {
+pub fn workspace(folder: &Path) -> Vec<Package> {
     let metadata = || {
         let manifest = folder.ancestors().map(|folder| folder.join("Cargo.toml")).find(|path| path.is_file())?;
         let output = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()))
@@ -119,18 +125,18 @@ fn workspace(folder: &Path) -> Vec<Package> {
             .arg(manifest)
             .stdin(Stdio::null())
             .output();
-        serde_json::from_slice::<Value>(&output.ok()?.stdout).ok()
+        jzon::parse(&String::from_utf8(output.ok()?.stdout).ok()?).ok()
     };
-    let metadata = metadata().unwrap_or_default();
-    let package = |package: &Value| {
+    let metadata = metadata().unwrap_or(JsonValue::Null);
+    let package = |package: &JsonValue| {
         let build_directory =
             Path::new(metadata["build_directory"].as_str().or(metadata["target_directory"].as_str())?);
         Some(Package {
             folder: Path::new(package["manifest_path"].as_str()?).parent()?.canonicalize().ok()?,
             name: package["name"].as_str()?.to_owned(),
-            uses_spirv_build: package["dependencies"].as_array()?.iter().any(|it| it["name"] == "spirv-build"),
+            uses_spirv_build: package["dependencies"].members().any(|it| it["name"] == "spirv-build"),
             build_directory: build_directory.canonicalize().unwrap_or_else(|_| build_directory.to_owned()),
         })
     };
-    metadata["packages"].as_array().into_iter().flatten().filter_map(package).collect()
+    metadata["packages"].members().filter_map(package).collect()
 }
