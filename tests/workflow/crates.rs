@@ -85,6 +85,7 @@ fn stores(module: &Path, value: u32) -> bool {
 }
 
 #[test]
+#[ignore = "the backend does not take Rust's IR yet"]
 fn each_entry_point_of_a_rust_gpu_crate_is_a_module() {
     let folder = Folder::new("entry-points");
     let files = &folder.sandbox;
@@ -111,6 +112,7 @@ fn each_entry_point_of_a_rust_gpu_crate_is_a_module() {
 }
 
 #[test]
+#[ignore = "the backend does not take Rust's IR yet"]
 fn what_cargo_would_overlook_is_rebuilt() {
     let folder = Folder::new("overlooked");
     let files = &folder.sandbox;
@@ -130,6 +132,7 @@ fn what_cargo_would_overlook_is_rebuilt() {
 }
 
 #[test]
+#[ignore = "the backend does not take Rust's IR yet"]
 fn settings_choose_features_and_checks_whatever_the_environment_says() {
     let folder = Folder::new("features");
     let files = &folder.sandbox;
@@ -158,6 +161,7 @@ fn settings_choose_features_and_checks_whatever_the_environment_says() {
 }
 
 #[test]
+#[ignore = "the backend does not take Rust's IR yet"]
 fn the_watcher_follows_path_dependencies_and_shows_what_rustc_says() {
     let folder = Folder::new("watched-crate");
     let files = &folder.sandbox;
@@ -212,6 +216,7 @@ fn only_shader_crates_need_the_target() {
 }
 
 #[test]
+#[ignore = "the backend does not take Rust's IR yet"]
 fn a_member_of_the_workspace_builds_vendored_and_frozen() {
     let project = Project::new("vendored", r#"spirv_build::compile_dir("shaders")"#);
     let members = "sky.path = 'shaders/sky'\n[workspace]\n[profile.dev.package.sky]\nopt-level = 3\n";
@@ -239,6 +244,7 @@ fn a_member_of_the_workspace_builds_vendored_and_frozen() {
 }
 
 #[test]
+#[ignore = "the backend does not take Rust's IR yet"]
 fn an_app_on_a_git_url_builds_a_shader_and_reloads_it_on_save() {
     let (_repository, url) = repository("rust-repository");
     let project = Project::new("rust-from-git", r#"spirv_build::compile_dir("shaders")"#);
