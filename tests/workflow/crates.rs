@@ -92,7 +92,7 @@ fn each_entry_point_of_a_rust_gpu_crate_is_a_module() {
     files.write("shaders/a.ll", ir::storing(1));
     files.write("shaders/fx/sky/Cargo.toml", shader_manifest("sky-box", "[lib]\ncrate-type = ['dylib']"));
     files.write("shaders/fx/sky/target/left.ll", ir::BROKEN);
-    let head = "#![no_std]\n#![deny(warnings)]\n#[cfg(target_arch = \"spirv\")] compile_error!(\"no\");\n";
+    let head = "#![no_std]\n#![deny(warnings)]\n#[cfg(not(target_arch = \"spirv\"))] compile_error!(\"no\");\n";
     let source = format!("{head}{} pub mod r#loop {{ {} }}", storing("main", "700_001"), storing("main", "700_002"));
     files.write("shaders/fx/sky/src/lib.rs", source);
     // Another workspace, whose package has the same name.
@@ -195,6 +195,28 @@ fn the_watcher_follows_path_dependencies_and_shows_what_rustc_says() {
     files.write("common/build.rs", "fn main() {}");
     files.write("common/src/lib.rs", "pub const VALUE: u32 = 700_003;");
     eventually("a hung build gives way to a save", || folder.stores("sky/main.spv", 700_003));
+}
+
+#[test]
+fn shader_code_is_built_for_the_architecture_that_rust_gpu_names() {
+    let folder = Folder::new("architecture");
+    let files = &folder.sandbox;
+    files.write("shaders/a.ll", ir::storing(1));
+    files.write("common/Cargo.toml", manifest("common", ""));
+    files.write("common/src/lib.rs", "#[cfg(target_arch = \"spirv\")] pub const HALF: f32 = 0.5;");
+    let dependency = "[target.'cfg(target_arch = \"spirv\")'.dependencies]\ncommon.path = '../../common'";
+    files.write("shaders/sky/Cargo.toml", shader_manifest("sky", dependency));
+    // glam would not compile if it saw the same.
+    let source = r#"#![cfg_attr(target_arch = "spirv", no_std)]
+        #![deny(warnings)]
+        #[cfg(not(target_arch = "spirv"))]
+        compile_error!("this is for the host");
+        #[cfg(target_arch = "spirv")]
+        use spirv_std::num_traits::Float;
+        pub fn wave(at: spirv_std::glam::Vec2) -> f32 { at.x.sin() * common::HALF }"#;
+    files.write("shaders/sky/src/lib.rs", source);
+    let printed = log(&mut folder.once());
+    assert!(printed.contains("sky/Cargo.toml") && !printed.contains("warning"), "{printed}");
 }
 
 #[test]

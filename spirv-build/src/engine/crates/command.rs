@@ -8,6 +8,7 @@ use spirv_backend::Error;
 
 use super::manifest::{self, Package};
 use super::toolchain::{TARGET, Toolchain};
+use super::wrapper::Wrapper;
 use crate::cannot;
 use crate::engine::files::sha256;
 use crate::settings::{CrateSettings, quote};
@@ -41,6 +42,7 @@ const PROFILE_VARIABLES: [(&str, &str); 4] = [
 
 pub(super) struct Invocation<'a> {
     pub toolchain: &'a Toolchain,
+    pub wrapper: &'a Wrapper,
     pub target_folder: &'a Path,
     pub package: &'a Package,
     pub settings: &'a CrateSettings,
@@ -68,12 +70,15 @@ impl Invocation<'_> {
         // Without this, two packages of one name in different workspaces would share their files.
         command.args(["--", &format!("--check-cfg=cfg(spirv_crate_{})", self.package_hash())]);
 
-        let checks = [
+        let varying = [
             format!("-Coverflow-checks={}", settings.overflow_checks),
             format!("-Cdebug-assertions={}", settings.debug_assertions),
+            // Cargo would not notice that the wrapper is another.
+            format!("--check-cfg=cfg(spirv_wrapper_{})", self.wrapper.version),
         ];
-        let flags: Vec<_> = RUSTC_FLAGS.into_iter().chain(checks.iter().map(String::as_str)).collect();
+        let flags: Vec<_> = RUSTC_FLAGS.into_iter().chain(varying.iter().map(String::as_str)).collect();
         command.env("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f")).envs(PROFILE_VARIABLES);
+        command.env("RUSTC_WRAPPER", &self.wrapper.path);
         // The outer cargo holds the lock of its own folders.
         command.env("CARGO_TARGET_DIR", self.target_folder).env("CARGO_BUILD_BUILD_DIR", self.target_folder);
         command.env(NESTING_VARIABLE, &package.folder);

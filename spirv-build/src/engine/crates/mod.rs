@@ -14,6 +14,7 @@ mod run;
 mod shader_crate;
 mod toolchain;
 mod unit;
+mod wrapper;
 
 use std::collections::HashMap;
 use std::fs::File;
@@ -33,6 +34,7 @@ use self::program::{IrFiles, Program};
 use self::run::{Build, Finished};
 use self::shader_crate::ShaderCrate;
 use self::toolchain::Toolchain;
+use self::wrapper::Wrapper;
 use super::files::sha256;
 use super::jobs;
 use super::report::{Failure, Observer, Progress, Report};
@@ -101,6 +103,7 @@ struct Workshop<'a> {
     /// Canonical.
     target_folder: PathBuf,
     standard_library: PathBuf,
+    wrapper: Wrapper,
 }
 
 impl Crates {
@@ -147,8 +150,9 @@ impl Crates {
         let target_folder = create().map_err(|error| cannot("create", context.target_folder, error))?;
         entry_points._lock = Some(store::lock(&target_folder.join("lock"))?);
         let standard_library = toolchain.standard_library(&target_folder)?;
+        let wrapper = Wrapper::in_cache(&target_folder, &toolchain)?;
 
-        let workshop = Workshop { context, toolchain, target_folder, standard_library };
+        let workshop = Workshop { context, toolchain, target_folder, standard_library, wrapper };
         for shader_crate in crates {
             match self.entry_points(&workshop, shader_crate, report) {
                 Ok(Some(found)) => {
@@ -250,6 +254,7 @@ impl Workshop<'_> {
         expected.sources.extend(shader_crate.folders.iter().cloned());
         let invocation = Invocation {
             toolchain: &self.toolchain,
+            wrapper: &self.wrapper,
             target_folder: &self.target_folder,
             package: &shader_crate.package,
             settings: &shader_crate.own_settings(),

@@ -52,7 +52,7 @@ pub(super) struct Toolchain {
 impl Toolchain {
     pub fn find(folder: &Path) -> Result<Self, Error> {
         let mut toolchain = Self { folder: folder.to_owned(), libraries: PathBuf::new() };
-        toolchain.libraries = toolchain.rustc(&["--print=target-libdir"])?.trim_end().into();
+        toolchain.libraries = toolchain.rustc(&["--print=target-libdir", "--target", TARGET])?.trim_end().into();
         Ok(toolchain)
     }
 
@@ -82,6 +82,8 @@ impl Toolchain {
         let scratch = cache.join("std");
         self.rustc(&[
             "-",
+            "--target",
+            TARGET,
             "--crate-name=empty",
             "--crate-type=cdylib",
             "-Clto=fat",
@@ -101,18 +103,18 @@ impl Toolchain {
         for (variable, _) in env::vars_os().filter(|(variable, _)| !is_passed_on(&variable.to_string_lossy())) {
             command.env_remove(variable);
         }
-        // Set and empty, these also override cargo's configuration.
-        command.env("RUSTC_WRAPPER", "").env("RUSTC_WORKSPACE_WRAPPER", "");
+        // Set and empty, this also overrides cargo's configuration.
+        command.env("RUSTC_WORKSPACE_WRAPPER", "");
         command.env("RUSTC", program("RUSTC", "rustc")).current_dir(&self.folder);
         jobs::share_with(&mut command);
         command
     }
 
-    /// Runs rustc for the target, and returns what it prints.
-    fn rustc(&self, arguments: &[&str]) -> Result<String, Error> {
+    /// Runs rustc, and returns what it prints.
+    pub fn rustc(&self, arguments: &[&str]) -> Result<String, Error> {
         let rustc = program("RUSTC", "rustc");
         let mut command = Command::new(&rustc);
-        command.args(arguments).args(["--target", TARGET]).current_dir(&self.folder).stdin(Stdio::null());
+        command.args(arguments).current_dir(&self.folder).stdin(Stdio::null());
         let output = command.output().map_err(|error| cannot("run", rustc.as_ref(), error))?;
         if !output.status.success() {
             let messages = String::from_utf8_lossy(&output.stderr);
