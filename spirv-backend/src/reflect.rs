@@ -5,7 +5,7 @@ use spirv::{Decoration, Dim, StorageClass};
 
 use crate::ir::{self, Context, Module, Root, RootId, Type, Unit, space};
 use crate::reflection::{
-    ArgumentKind, DataType, Descriptor, DescriptorKind, EntryPoint, ImageView, KernelArgument, PushConstants,
+    ArgumentKind, DataType, Descriptor, DescriptorKind, EntryPoint, ImageView, KernelArgument, PushConstants, Rate,
     Reflection, Requirements, Scalar, StageVariable,
 };
 
@@ -22,7 +22,7 @@ pub fn reflect(module: &Module, cx: &Context, units: &[Unit], requirements: Requ
     spec_constants.sort_by_key(|constant| constant.id);
     // Entry points share one range, so the largest block describes it.
     let pushed = used.iter().filter(|root| root.class == StorageClass::PushConstant).max_by_key(|root| root.size());
-    Reflection {
+    let mut reflection = Reflection {
         entry_points: units.iter().filter_map(|unit| entry_point(module, cx, unit)).collect(),
         descriptors,
         push_constants: pushed.and_then(|root| {
@@ -34,7 +34,9 @@ pub fn reflect(module: &Module, cx: &Context, units: &[Unit], requirements: Requ
         }),
         spec_constants,
         requirements,
-    }
+    };
+    reflection.combine_samplers();
+    reflection
 }
 
 /// Gives the members of structs the names that debug info has for them.
@@ -88,8 +90,25 @@ fn descriptor(cx: &Context, root: &Root) -> Option<Descriptor> {
         signed: image.signed,
         format: format!("{:?}", image.format),
     });
-    let (name, kind, contents) = (root.name.clone(), descriptor_kind(cx, root), root.data.clone());
-    Some(Descriptor { name, set, binding, implicit, kind, count, contents, image })
+    let kind = descriptor_kind(cx, root);
+    Some(Descriptor {
+        name: root.name.clone(),
+        samplers: Vec::new(),
+        set,
+        binding,
+        implicit,
+        kind,
+        count,
+        contents: root.data.clone(),
+        image,
+        input_attachment: None,
+        // No variable is `NonWritable`, so Vulkan takes each that can be written to be so.
+        written: matches!(
+            kind,
+            DescriptorKind::StorageBuffer | DescriptorKind::StorageImage | DescriptorKind::StorageTexelBuffer
+        ),
+        whole_words: false,
+    })
 }
 
 fn entry_point(module: &Module, cx: &Context, unit: &Unit) -> Option<EntryPoint> {
@@ -98,7 +117,14 @@ fn entry_point(module: &Module, cx: &Context, unit: &Unit) -> Option<EntryPoint>
         let variable = |root: &Root| {
             let (location, component) =
                 (root.decoration(Decoration::Location)?, root.decoration(Decoration::Component).unwrap_or(0));
-            Some(StageVariable { name: root.name.clone(), location, component, data: root.data.clone()? })
+            Some(StageVariable {
+                name: root.name.clone(),
+                location,
+                component,
+                data: root.data.clone()?,
+                rate: Rate::Vertex,
+                arrayed: false,
+            })
         };
         let mut found: Vec<_> =
             variables.iter().map(|&root| &cx[root]).filter(|root| root.class == class).filter_map(variable).collect();
@@ -118,8 +144,11 @@ fn entry_point(module: &Module, cx: &Context, unit: &Unit) -> Option<EntryPoint>
         name: symbol.name.clone(),
         stage: entry.stage,
         workgroup_size: entry.workgroup_size,
+        workgroup_size_ids: [None; 3],
         inputs: located(StorageClass::Input),
+        unused_inputs: Vec::new(),
         outputs: located(StorageClass::Output),
+        blocks: Vec::new(),
         arguments: symbol.procedure()?.parameters.iter().enumerate().map(argument).collect(),
     })
 }

@@ -2,8 +2,13 @@
 //!
 //! Data types are those that the IR declares, even where the module itself falls back to an array of words.
 
+mod combine;
+mod names;
+mod stored;
+
 /// The interface of one module.
 #[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub struct Reflection {
     /// In the order of their definitions.
     pub entry_points: Vec<EntryPoint>,
@@ -19,6 +24,7 @@ pub struct Reflection {
 
 /// A function that a pipeline or a command queue can start.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct EntryPoint {
     /// The name to pass to the API. It holds no NUL.
     pub name: String,
@@ -26,16 +32,23 @@ pub struct EntryPoint {
     pub stage: Stage,
     /// Present for compute shaders, and for kernels that require a size.
     pub workgroup_size: Option<[u32; 3]>,
+    /// For each axis, the id of the specialisation constant that replaces that size.
+    pub workgroup_size_ids: [Option<u32>; 3],
     /// Inputs other than built-ins, ordered by location.
     pub inputs: Vec<StageVariable>,
+    /// Those that the source declares and the module leaves out, since the code does not read them.
+    pub unused_inputs: Vec<StageVariable>,
     /// Outputs other than built-ins, ordered by location.
     pub outputs: Vec<StageVariable>,
+    /// The payloads, hit attributes, callable data and shader record that the code uses.
+    pub blocks: Vec<StageBlock>,
     /// A kernel's arguments.
     pub arguments: Vec<KernelArgument>,
 }
 
 /// The kinds of entry point.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Stage {
     /// A Vulkan vertex shader.
     Vertex,
@@ -45,10 +58,33 @@ pub enum Stage {
     Compute,
     /// An OpenCL kernel.
     Kernel,
+    /// Decides how finely a patch is divided.
+    TessellationControl,
+    /// Places each vertex of a divided patch.
+    TessellationEvaluation,
+    /// Turns a primitive into others.
+    Geometry,
+    /// Starts mesh shaders.
+    Task,
+    /// Makes a small mesh.
+    Mesh,
+    /// Traces the first rays.
+    RayGeneration,
+    /// Decides whether a hit counts.
+    AnyHit,
+    /// Shades the nearest hit.
+    ClosestHit,
+    /// Shades a ray that hits nothing.
+    Miss,
+    /// Tests a ray against the shape in a box.
+    Intersection,
+    /// Is called by other ray-tracing shaders.
+    Callable,
 }
 
 /// A value that passes into or out of a graphics stage.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct StageVariable {
     /// The name of its global.
     pub name: String,
@@ -58,10 +94,63 @@ pub struct StageVariable {
     pub component: u32,
     /// What it holds.
     pub data: DataType,
+    /// What there is one of it for.
+    pub rate: Rate,
+    /// Whether `data` is an array with an element for each vertex or primitive, which share its locations.
+    pub arrayed: bool,
+}
+
+impl StageVariable {
+    /// What it holds for one vertex, primitive or patch.
+    pub fn element(&self) -> &DataType {
+        match &self.data {
+            DataType::Array { element, .. } if self.arrayed => element,
+            data => data,
+        }
+    }
+}
+
+/// What a stage has one of a variable for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Rate {
+    /// Each vertex, or each fragment.
+    Vertex,
+    /// Each patch of a tessellation.
+    Patch,
+    /// Each primitive of a mesh.
+    Primitive,
+}
+
+/// Memory that a stage shares with another one, or that the host puts beside it in a shader binding table.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct StageBlock {
+    /// The name of its global.
+    pub name: String,
+    /// What it is for.
+    pub kind: BlockKind,
+    /// What it holds.
+    pub data: DataType,
+}
+
+/// The storage class of a [`StageBlock`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[allow(missing_docs, reason = "SPIR-V's own names")]
+#[non_exhaustive]
+pub enum BlockKind {
+    TaskPayload,
+    RayPayload,
+    IncomingRayPayload,
+    HitAttribute,
+    CallableData,
+    IncomingCallableData,
+    ShaderRecord,
 }
 
 /// One argument of an OpenCL kernel.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct KernelArgument {
     /// From `!kernel_arg_name`, or else the parameter's own name unless that is a number.
     pub name: Option<String>,
@@ -73,6 +162,7 @@ pub struct KernelArgument {
 
 /// What the host passes for a kernel argument.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum ArgumentKind {
     /// A buffer in global memory.
     Global,
@@ -95,9 +185,12 @@ pub enum ArgumentKind {
 
 /// A resource in a descriptor set. Heaps put several on one binding.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Descriptor {
     /// The name that its handle was created with. It may be empty.
     pub name: String,
+    /// The names of the samplers that share a texture's binding, which makes it a `CombinedImageSampler`.
+    pub samplers: Vec<String>,
     /// The descriptor set.
     pub set: u32,
     /// The binding within the set.
@@ -112,11 +205,18 @@ pub struct Descriptor {
     pub contents: Option<DataType>,
     /// The view that an image or texel buffer needs.
     pub image: Option<ImageView>,
+    /// The attachment that a subpass input reads.
+    pub input_attachment: Option<u32>,
+    /// Whether the code may write it.
+    pub written: bool,
+    /// Whether the bound range must be a whole number of 32-bit words, since the code reaches its bytes through those.
+    pub whole_words: bool,
 }
 
 /// A descriptor type. The discriminants are those of `VkDescriptorType`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[allow(missing_docs, reason = "Vulkan's own names")]
+#[non_exhaustive]
 pub enum DescriptorKind {
     Sampler = 0,
     CombinedImageSampler = 1,
@@ -126,10 +226,13 @@ pub enum DescriptorKind {
     StorageTexelBuffer = 5,
     UniformBuffer = 6,
     StorageBuffer = 7,
+    InputAttachment = 10,
+    AccelerationStructure = 1_000_150_000,
 }
 
 /// What the view behind an image descriptor must match.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct ImageView {
     /// `1D`, `2D`, `3D`, `Cube`, `Buffer` or `SubpassData`.
     pub dimension: &'static str,
@@ -147,6 +250,7 @@ pub struct ImageView {
 
 /// The block of push constants. Its range starts at offset 0.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct PushConstants {
     /// The name of its global.
     pub name: String,
@@ -158,6 +262,7 @@ pub struct PushConstants {
 
 /// A constant that the host may replace when it creates a pipeline.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct SpecConstant {
     /// The id in `VkSpecializationMapEntry`.
     pub id: u32,
@@ -169,13 +274,15 @@ pub struct SpecConstant {
     pub default: u64,
 }
 
-/// A number in memory. LLVM's integers have no sign.
+/// A number in memory.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Scalar {
     /// A specialisation constant that the host passes as a `VkBool32`.
     Bool,
-    /// An integer of 8, 16, 32 or 64 bits.
+    /// An integer of 8, 16, 32 or 64 bits that is unsigned, or whose sign the IR does not give.
     Int(u32),
+    /// A signed integer of 8, 16, 32 or 64 bits.
+    Signed(u32),
     /// A float of 16, 32 or 64 bits.
     Float(u32),
 }
@@ -185,7 +292,7 @@ impl Scalar {
     pub fn size(self) -> u32 {
         match self {
             Self::Bool => 4,
-            Self::Int(bits) | Self::Float(bits) => bits / 8,
+            Self::Int(bits) | Self::Signed(bits) | Self::Float(bits) => bits / 8,
         }
     }
 }
@@ -243,6 +350,7 @@ pub struct Member {
 
 /// What a module needs of a device. Each list is sorted.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Requirements {
     /// The SPIR-V version, as major and minor.
     pub spirv_version: (u8, u8),
@@ -256,4 +364,9 @@ pub struct Requirements {
     pub device_features: Vec<&'static str>,
     /// Vulkan device extensions to enable, such as `VK_KHR_shader_maximal_reconvergence`.
     pub device_extensions: Vec<&'static str>,
+    /// Vulkan properties that must hold, named as the members of their structs are. A name alone is a flag that must
+    /// be true, and `name:BIT` is a bit that a mask must have, as in `subgroupSupportedStages:VERTEX`.
+    pub device_properties: Vec<String>,
+    /// The names of the `wgpu::Features` to enable, such as `SHADER_F16`, if the target is `wgpu`.
+    pub wgpu_features: Vec<&'static str>,
 }

@@ -6,7 +6,8 @@
 use std::fmt::{Display, Write};
 
 use spirv_backend::reflection::{
-    ArgumentKind, DataType, Descriptor, EntryPoint, Reflection, Requirements, Scalar, StageVariable,
+    ArgumentKind, BlockKind, DataType, Descriptor, DescriptorKind, EntryPoint, ImageView, Rate, Reflection,
+    Requirements, Scalar, StageVariable,
 };
 
 use crate::settings::Settings;
@@ -47,9 +48,22 @@ impl Facts {
 
     fn entry_point(&mut self, entry: &EntryPoint) {
         let name = &entry.name;
-        self.add(EXACT, format_args!("entry point {name:?}"), format_args!("{:?}", entry.stage));
+        self.add(EXACT, format_args!("entry point {name:?}"), entry.stage.name());
         if let Some(size) = entry.workgroup_size {
             self.add(EXACT, format_args!("the workgroup size of {name:?}"), format_args!("{size:?}"));
+        }
+        for (axis, id) in ["x", "y", "z"].iter().zip(entry.workgroup_size_ids) {
+            if let Some(id) = id {
+                let subject = format_args!("the workgroup size of {name:?} along {axis}");
+                self.add(EXACT, subject, format_args!("specialisation constant {id}"));
+            }
+        }
+        for block in &entry.blocks {
+            // The host fills a record, which may go unread. Another stage relies on each of the others.
+            let rule = if block.kind == BlockKind::ShaderRecord { NEEDS } else { EXACT };
+            let subject = format!("the {} of {name:?}", block.kind.name());
+            self.add(rule, &subject, shape(&block.data));
+            self.parts(&subject, "", &block.data);
         }
         entry.inputs.iter().for_each(|input| self.stage_variable(NEEDS, "input", name, input));
         entry.outputs.iter().for_each(|output| self.stage_variable(EXACT, "output", name, output));
@@ -60,7 +74,7 @@ impl Facts {
                     self.add(EXACT, &subject, format_args!("{size} bytes"));
                     self.layout(&subject, data);
                 }
-                kind => self.add(EXACT, &subject, format_args!("{kind:?}")),
+                kind => self.add(EXACT, &subject, kind.name()),
             }
             if let Some(type_name) = &argument.type_name {
                 self.add(STABLE, format_args!("the type of {subject}"), format_args!("{type_name:?}"));
@@ -77,28 +91,43 @@ impl Facts {
             component => format!("location {} component {component}", variable.location),
         };
         let subject = format!("the {direction} of {entry:?} at {place}");
-        self.add(rule, &subject, shape(&variable.data));
+        let rate = match variable.rate {
+            Rate::Vertex => String::new(),
+            other => format!(" for each {}", other.name().to_lowercase()),
+        };
+        self.add(rule, &subject, shape(&variable.data) + &rate);
         self.parts(&subject, "", &variable.data);
         self.add(STABLE, format_args!("{direction} {:?} of {entry:?}", variable.name), place);
     }
 
     fn descriptor(&mut self, descriptor: &Descriptor) {
         let place = format!("set {} binding {}", descriptor.set, descriptor.binding);
-        let mut kind = format!("{:?}", descriptor.kind);
-        let _ = match descriptor.count {
-            Some(1) => Ok(()),
-            Some(count) => write!(kind, "[{count}]"),
-            None => write!(kind, "[]"),
+        let count = match descriptor.count {
+            Some(1) => String::new(),
+            Some(count) => format!("[{count}]"),
+            None => "[]".to_owned(),
         };
-        if let Some(view) = &descriptor.image {
-            let traits = [(view.arrayed, " arrayed"), (view.multisampled, " multisampled"), (view.signed, " signed")];
-            let traits: String = traits.iter().filter(|(has, _)| *has).map(|(_, word)| *word).collect();
-            let _ = write!(kind, " ({}{traits} {}, format {})", view.dimension, scalar(view.channel), view.format);
+        let view = descriptor.image.as_ref().map(|image| format!(" ({})", view(image))).unwrap_or_default();
+        self.add(NEEDS, &place, format_args!("{}{count}{view}", descriptor.kind.name()));
+        if descriptor.kind == DescriptorKind::CombinedImageSampler {
+            // A new module may use either half alone.
+            self.add(NEEDS, &place, format_args!("{}{count}{view}", DescriptorKind::SampledImage.name()));
+            self.add(NEEDS, &place, format_args!("{}{count}", DescriptorKind::Sampler.name()));
         }
-        self.add(NEEDS, &place, kind);
         // Only its name says which resource an implicit binding was given to.
         let rule = if descriptor.implicit { NEEDS } else { STABLE };
-        self.add(rule, format_args!("resource {:?}", descriptor.name), &place);
+        for name in [&descriptor.name].into_iter().chain(&descriptor.samplers) {
+            self.add(rule, format_args!("resource {name:?}"), &place);
+        }
+        if let Some(index) = descriptor.input_attachment {
+            self.add(NEEDS, format_args!("the attachment of {place}"), format_args!("number {index}"));
+        }
+        if descriptor.written {
+            self.add(NEEDS, format_args!("the access to {place}"), "writing");
+        }
+        if descriptor.whole_words {
+            self.add(NEEDS, format_args!("the range of {place}"), "whole 32-bit words");
+        }
         if let Some(contents) = &descriptor.contents {
             self.layout(&place, contents);
         }
@@ -144,15 +173,28 @@ impl Facts {
         for name in &requirements.device_extensions {
             self.add(NEEDS, format_args!("device extension {name}"), "required");
         }
+        for name in &requirements.device_properties {
+            self.add(NEEDS, format_args!("device property {name}"), "required");
+        }
+        for name in &requirements.wgpu_features {
+            self.add(NEEDS, format_args!("wgpu feature {name}"), "required");
+        }
     }
 }
 
 fn scalar(scalar: Scalar) -> String {
     match scalar {
         Scalar::Bool => "bool".to_owned(),
-        Scalar::Int(bits) => format!("i{bits}"),
+        Scalar::Int(bits) => format!("u{bits}"),
+        Scalar::Signed(bits) => format!("i{bits}"),
         Scalar::Float(bits) => format!("f{bits}"),
     }
+}
+
+fn view(view: &ImageView) -> String {
+    let traits = [(view.arrayed, " arrayed"), (view.multisampled, " multisampled"), (view.signed, " signed")];
+    let traits: String = traits.iter().filter(|(has, _)| *has).map(|(_, word)| *word).collect();
+    format!("{}{traits} {}, format {}", view.dimension, scalar(view.channel), view.format)
 }
 
 /// Describes a type without its members.

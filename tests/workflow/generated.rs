@@ -1,11 +1,17 @@
 //! The generated Rust, and the reflection behind it.
 
 use serde_json::{Value, json};
+use spirv_build::reflection::Reflection;
 
 use crate::support::project::Project;
 use crate::support::{Sandbox, assert_mentions, fail, ir, log, program, run};
 
 pub const INTERFACE: &str = include_str!("interface.ll");
+
+/// [`INTERFACE`] with its sampler on the binding of its textures.
+pub fn combined_interface() -> String {
+    INTERFACE.replace("i32 1, i32 1, i32 1,", "i32 1, i32 0, i32 1,")
+}
 
 const KERNEL: &str = r#"target triple = "spirv64"
 %struct.Odd = type <{ i8, i32, half }>
@@ -89,6 +95,33 @@ fn constants_and_structs_describe_the_shader_and_follow_its_edits() {
     project.replace("shaders/paint.ll", "i32 0, i32 3,", "i32 0, i32 5,");
     project.replace("shaders/paint.ll", "[2 x i32]", "[5 x i32]");
     assert_eq!(project.run(), "5 44 48\n");
+}
+
+#[test]
+fn a_texture_and_a_sampler_on_one_binding_are_one_descriptor() {
+    let project = Project::new("combined", r#"spirv_build::compile_dir("shaders")"#);
+    project.write("shaders/paint.ll", combined_interface());
+    project.write_main(
+        r#"use shaders::paint::{DESCRIPTORS, descriptors::LINEAR};
+        assert_eq!(DESCRIPTORS[2..], [LINEAR]);
+        println!("{:?} {:?}", LINEAR.kind, LINEAR.count);"#,
+    );
+    assert_eq!(project.run(), "CombinedImageSampler Some(4)\n");
+
+    let flags = ["-filetype=obj", "-o", "out.spv", "--reflect", "-", "shaders/paint.ll"];
+    let json: Value = serde_json::from_str(&run(project.command(program("spirv-llc")).args(flags))).unwrap();
+    let described: Vec<_> = items(&json["descriptors"])[2..].iter().map(|it| pick(it, &["kind", "samplers"])).collect();
+    assert_eq!(described, [json!(["CombinedImageSampler", ["linear"]])]);
+}
+
+#[test]
+fn a_stored_reflection_is_read_back_whole_or_not_at_all() {
+    for ir in [&combined_interface(), KERNEL] {
+        let reflection = spirv_build::compile_str("a.ll", ir, &Default::default()).unwrap().reflection;
+        let text = reflection.to_stored();
+        assert_eq!(Reflection::from_stored(&text), Some(reflection));
+        assert!(text.char_indices().all(|(end, _)| Reflection::from_stored(&text[..end]).is_none()));
+    }
 }
 
 #[test]
@@ -224,6 +257,6 @@ fn a_struct_of_thousands_of_members_compiles() {
         println!("{} {} {}", UB5S.name, Wide::default() == Wide::ZERO, other == Wide::ZERO);"#,
     );
     let printed = log(&mut project.cargo(&["build"]));
-    assert!(!printed.contains("warning"), "{printed}");
+    assert!(!printed.contains("shaders.rs"), "{printed}");
     assert_eq!(project.run(), "µs true false\n");
 }

@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 use spirv_build::engine::Engine;
 use spirv_reload::{Embedded, ProblemKind, Reloader, Update};
 
-use crate::generated::INTERFACE;
+use crate::generated::{INTERFACE, combined_interface};
 use crate::support::watcher::{Watcher, command};
 use crate::support::{Sandbox, assert_mentions, eventually, ir, run};
 
@@ -56,7 +56,8 @@ fn a_module_is_handed_over_only_if_it_fits() {
     let sandbox = Sandbox::new("fit");
     let plain = ir::storing(1);
     let doubles = ir::using_doubles();
-    let originals = [("paint", INTERFACE), ("implicit", IMPLICIT), ("plain", &plain)];
+    let combined = combined_interface();
+    let originals = [("paint", INTERFACE), ("combined", &combined), ("implicit", IMPLICIT), ("plain", &plain)];
     originals.iter().for_each(|(name, text)| sandbox.write(&format!("shaders/{name}.ll"), text));
     let mut reloader = Reloader::with_dir(embed(&sandbox), sandbox.path("out"));
     let watcher = Watcher::start(&sandbox, &["--out-dir=out"]);
@@ -69,11 +70,14 @@ fn a_module_is_handed_over_only_if_it_fits() {
         ("paint", "<4 x float> %texel,", "<4 x float> zeroinitializer,", ""),
         ("paint", "i32 0, i32 3,", "i32 0, i32 4,", "resource \"lights\": was set 0 binding 3, is set 0 binding 4"),
         ("paint", "i32 4, i32 2,", "i32 8, i32 2,", "is SampledImage[8]"),
-        ("paint", "[2 x i32], float", "[2 x i32], i32", "[]+32 of set 0 binding 3: was f32, is i32"),
+        ("paint", "[2 x i32], float", "[2 x i32], i32", "[]+32 of set 0 binding 3: was f32, is u32"),
         ("paint", "<2 x float>, i32 }", "<2 x float>, i32, i32 }", "the push constants: was 16 bytes, is 20 bytes"),
         ("paint", "(i32 7, float", "(i32 8, float", "specialisation constant 8: new"),
         ("paint", "i32 30, i32 2", "i32 30, i32 0", "input \"uv\""),
         ("paint", "i32 30, i32 1", "i32 30, i32 0", "output \"colour\""),
+        ("paint", "i32 1, i32 1, i32 1,", "i32 1, i32 0, i32 1,", "is CombinedImageSampler[4]"),
+        ("combined", "fmul float", "fsub float", ""),
+        ("combined", "i32 1, i32 0, i32 1,", "i32 1, i32 1, i32 1,", "resource \"linear\": was set 1 binding 0"),
         ("plain", "@main", "@other", "entry point \"main\": gone"),
         ("plain", "1,1,1", "8,1,1", "workgroup size of \"main\": was [1, 1, 1], is [8, 1, 1]"),
         ("plain", &plain, &doubles, "device feature shaderFloat64"),

@@ -2,7 +2,8 @@
 
 use serde_json::{Value, json};
 use spirv_backend::reflection::{
-    ArgumentKind, DataType, Descriptor, EntryPoint, KernelArgument, Reflection, Scalar, SpecConstant, StageVariable,
+    ArgumentKind, DataType, Descriptor, EntryPoint, KernelArgument, Reflection, Scalar, SpecConstant, StageBlock,
+    StageVariable,
 };
 
 pub fn reflection(reflection: &Reflection) -> Value {
@@ -22,6 +23,8 @@ pub fn reflection(reflection: &Reflection) -> Value {
             "spirv_extensions": needs.spirv_extensions,
             "device_features": needs.device_features,
             "device_extensions": needs.device_extensions,
+            "device_properties": needs.device_properties,
+            "wgpu_features": needs.wgpu_features,
         },
     })
 }
@@ -33,34 +36,52 @@ fn list<T>(items: &[T], convert: impl Fn(&T) -> Value) -> Value {
 fn entry_point(entry: &EntryPoint) -> Value {
     json!({
         "name": entry.name,
-        "stage": format!("{:?}", entry.stage),
+        "stage": entry.stage.name(),
         "workgroup_size": entry.workgroup_size,
+        "workgroup_size_ids": entry.workgroup_size_ids,
         "inputs": list(&entry.inputs, stage_variable),
+        "unused_inputs": list(&entry.unused_inputs, stage_variable),
         "outputs": list(&entry.outputs, stage_variable),
+        "blocks": list(&entry.blocks, block),
         "arguments": list(&entry.arguments, argument),
     })
 }
 
-fn stage_variable(StageVariable { name, location, component, data }: &StageVariable) -> Value {
-    json!({ "name": name, "location": location, "component": component, "type": data_type(data) })
+fn stage_variable(variable: &StageVariable) -> Value {
+    json!({
+        "name": variable.name,
+        "location": variable.location,
+        "component": variable.component,
+        "rate": variable.rate.name(),
+        "arrayed": variable.arrayed,
+        "type": data_type(&variable.data),
+    })
 }
 
-fn argument(KernelArgument { name, type_name, kind }: &KernelArgument) -> Value {
-    let (kind, size, data) = match kind {
-        ArgumentKind::Value { size, data } => ("Value".to_owned(), Some(size), Some(data_type(data))),
-        other => (format!("{other:?}"), None, None),
+fn block(block: &StageBlock) -> Value {
+    json!({ "name": block.name, "kind": block.kind.name(), "type": data_type(&block.data) })
+}
+
+fn argument(KernelArgument { name, type_name, kind, .. }: &KernelArgument) -> Value {
+    let (size, data) = match kind {
+        ArgumentKind::Value { size, data } => (Some(size), Some(data_type(data))),
+        _ => (None, None),
     };
-    json!({ "name": name, "type_name": type_name, "kind": kind, "size": size, "type": data })
+    json!({ "name": name, "type_name": type_name, "kind": kind.name(), "size": size, "type": data })
 }
 
 fn descriptor(descriptor: &Descriptor) -> Value {
     json!({
         "name": descriptor.name,
+        "samplers": descriptor.samplers,
         "set": descriptor.set,
         "binding": descriptor.binding,
         "implicit": descriptor.implicit,
-        "kind": format!("{:?}", descriptor.kind),
+        "kind": descriptor.kind.name(),
         "count": descriptor.count,
+        "input_attachment": descriptor.input_attachment,
+        "written": descriptor.written,
+        "whole_words": descriptor.whole_words,
         "type": descriptor.contents.as_ref().map(data_type),
         "image": descriptor.image.as_ref().map(|view| json!({
             "dimension": view.dimension,
@@ -75,22 +96,32 @@ fn descriptor(descriptor: &Descriptor) -> Value {
 
 /// The default is given as bits in a string, since JSON has no NaN and many readers round large integers.
 fn spec_constant(constant: &SpecConstant) -> Value {
-    let bits = format!("{:#x}", constant.default);
-    json!({ "id": constant.id, "name": constant.name, "scalar": scalar(constant.scalar), "default_bits": bits })
+    json!({
+        "id": constant.id,
+        "name": constant.name,
+        "scalar": scalar(constant.scalar),
+        "signed": is_signed(constant.scalar),
+        "default_bits": format!("{:#x}", constant.default),
+    })
 }
 
+fn is_signed(scalar: Scalar) -> bool {
+    matches!(scalar, Scalar::Signed(_))
+}
+
+/// LLVM's name for the type, which has no sign.
 fn scalar(scalar: Scalar) -> String {
     match scalar {
         Scalar::Bool => "bool".to_owned(),
-        Scalar::Int(bits) => format!("i{bits}"),
+        Scalar::Int(bits) | Scalar::Signed(bits) => format!("i{bits}"),
         Scalar::Float(bits) => format!("f{bits}"),
     }
 }
 
 fn data_type(data: &DataType) -> Value {
     match data {
-        DataType::Scalar(one) => json!({ "scalar": scalar(*one) }),
-        DataType::Vector(lane, lanes) => json!({ "scalar": scalar(*lane), "lanes": lanes }),
+        DataType::Scalar(one) => json!({ "scalar": scalar(*one), "signed": is_signed(*one) }),
+        DataType::Vector(lane, lanes) => json!({ "scalar": scalar(*lane), "signed": is_signed(*lane), "lanes": lanes }),
         DataType::Array { element, count, stride } => {
             json!({ "element": data_type(element), "count": count, "stride": stride })
         }

@@ -37,6 +37,7 @@ impl Emitter<'_> {
             Stage::Fragment => (ExecutionModel::Fragment, Some("fragmentStoresAndAtomics")),
             Stage::Compute => (ExecutionModel::GLCompute, None),
             Stage::Kernel => (ExecutionModel::Kernel, None),
+            other => unreachable!("no dialect declares the stage {other:?}"),
         };
         self.at = symbol.at;
         if let Some(feature) = stores.filter(|_| summary.writes_resources) {

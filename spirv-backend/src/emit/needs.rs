@@ -103,6 +103,7 @@ impl Needs {
             spirv_extensions: listed(&|&(_, ((name, since), _))| (name, minor < since)),
             device_features: listed(&|&(feature, _)| (feature, is_vulkan)),
             device_extensions: listed(&|&(_, (_, (name, since)))| (name, is_vulkan && platform.vulkan_minor < since)),
+            ..Requirements::default()
         })
     }
 }

@@ -7,7 +7,7 @@ impl Scalar {
     pub(crate) fn ty(self) -> Type {
         match self {
             Self::Bool => Type::BOOL,
-            Self::Int(bits) => Type::int(bits),
+            Self::Int(bits) | Self::Signed(bits) => Type::int(bits),
             Self::Float(bits) => Type::float(bits),
         }
     }

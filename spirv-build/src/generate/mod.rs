@@ -5,6 +5,7 @@ pub(crate) mod c;
 pub(crate) mod c_library;
 pub(crate) mod rust;
 mod structs;
+mod values;
 
 /// Appends a formatted line to a [`Code`].
 macro_rules! emit {

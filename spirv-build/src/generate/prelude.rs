@@ -24,12 +24,18 @@ pub struct EntryPoint {
     pub name: &'static ::core::ffi::CStr,
     /// Where in a pipeline it runs.
     pub stage: Stage,
-    /// Present for compute shaders, and for kernels that require a size.
+    /// Present for compute, task and mesh shaders, and for kernels that require a size.
     pub workgroup_size: Option<[u32; 3]>,
+    /// For each axis, the id of the specialisation constant that replaces that size.
+    pub workgroup_size_ids: [Option<u32>; 3],
     /// Inputs other than built-ins, by location.
     pub inputs: &'static [StageVariable],
+    /// Those that the source declares and the module leaves out, since the code does not read them.
+    pub unused_inputs: &'static [StageVariable],
     /// Outputs other than built-ins, by location.
     pub outputs: &'static [StageVariable],
+    /// The payloads, hit attributes, callable data and shader record that the code uses.
+    pub blocks: &'static [StageBlock],
     /// The arguments of a kernel.
     pub arguments: &'static [KernelArgument],
 }
@@ -42,10 +48,32 @@ pub enum Stage {
     Kernel = 0,
     /// A vertex shader.
     Vertex = 0x01,
+    /// Decides how finely a patch is divided.
+    TessellationControl = 0x02,
+    /// Places each vertex of a divided patch.
+    TessellationEvaluation = 0x04,
+    /// Turns a primitive into others.
+    Geometry = 0x08,
     /// A fragment shader.
     Fragment = 0x10,
     /// A compute shader.
     Compute = 0x20,
+    /// Starts mesh shaders.
+    Task = 0x40,
+    /// Makes a small mesh.
+    Mesh = 0x80,
+    /// Traces the first rays.
+    RayGeneration = 0x100,
+    /// Decides whether a hit counts.
+    AnyHit = 0x200,
+    /// Shades the nearest hit.
+    ClosestHit = 0x400,
+    /// Shades a ray that hits nothing.
+    Miss = 0x800,
+    /// Tests a ray against the shape in a box.
+    Intersection = 0x1000,
+    /// Is called by other ray-tracing shaders.
+    Callable = 0x2000,
 }
 
 /// A value that passes into or out of a graphics stage.
@@ -61,6 +89,51 @@ pub struct StageVariable {
     pub components: Option<(Scalar, u32)>,
     /// Its size in bytes.
     pub size: u32,
+    /// What there is one of it for.
+    pub rate: Rate,
+    /// Whether the stage has one for each of several vertices or primitives. The fields above describe one.
+    pub arrayed: bool,
+}
+
+/// What a stage has one of a variable for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Rate {
+    /// Each vertex, or each fragment.
+    Vertex,
+    /// Each patch of a tessellation.
+    Patch,
+    /// Each primitive of a mesh.
+    Primitive,
+}
+
+/// Memory that a stage shares with another one, or that the host puts beside it in a shader binding table.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct StageBlock {
+    /// The name of its global.
+    pub name: &'static str,
+    /// What it is for.
+    pub kind: BlockKind,
+    /// In bytes.
+    pub size: u32,
+}
+
+/// The storage class of a [`StageBlock`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum BlockKind {
+    /// What a task shader hands its mesh shaders.
+    TaskPayload,
+    /// What goes with a ray that the stage traces.
+    RayPayload,
+    /// What came with the ray that started the stage.
+    IncomingRayPayload,
+    /// What an intersection reports.
+    HitAttribute,
+    /// What goes to a shader that the stage calls.
+    CallableData,
+    /// What came from the caller.
+    IncomingCallableData,
+    /// What follows the stage's handle in the shader binding table.
+    ShaderRecord,
 }
 
 /// One argument of a kernel.
@@ -107,6 +180,12 @@ pub struct Descriptor {
     pub kind: DescriptorKind,
     /// How many descriptors the binding holds. `None` is an unbounded array.
     pub count: Option<u32>,
+    /// The attachment that a subpass input reads.
+    pub input_attachment: Option<u32>,
+    /// Whether the code may write it.
+    pub written: bool,
+    /// Whether the bound range must be a whole number of 32-bit words.
+    pub whole_words: bool,
 }
 
 /// A descriptor type. `kind as i32` is its `VkDescriptorType`.
@@ -129,7 +208,10 @@ pub enum DescriptorKind {
     UniformBuffer = 6,
     /// A structured or byte-address buffer, or a counter.
     StorageBuffer = 7,
-    
+    /// A subpass input.
+    InputAttachment = 10,
+    /// A scene that rays are traced through.
+    AccelerationStructure = 1_000_150_000,
 }
 
 /// The fields of a `VkPushConstantRange`.
@@ -158,13 +240,15 @@ pub struct SpecConstant {
     pub default: u64,
 }
 
-/// The type of a number. Integers in IR have no sign.
+/// The type of a number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Scalar {
     /// Passed as a `VkBool32`.
     Bool,
-    /// An integer of this many bits.
+    /// An integer of this many bits that is unsigned, or whose sign the IR does not give.
     Int(u32),
+    /// A signed integer of this many bits.
+    Signed(u32),
     /// A float of this many bits.
     Float(u32),
 }
@@ -182,4 +266,8 @@ pub struct Requirements {
     pub device_features: &'static [&'static str],
     /// The Vulkan device extensions to enable.
     pub device_extensions: &'static [&'static ::core::ffi::CStr],
+    /// The Vulkan properties that must hold: a flag by its name, or a bit of a mask, as `subgroupSupportedStages:VERTEX`.
+    pub device_properties: &'static [&'static str],
+    /// The names of the `wgpu::Features` to enable, such as `SHADER_F16`, if the target is `wgpu`.
+    pub wgpu_features: &'static [&'static str],
 }

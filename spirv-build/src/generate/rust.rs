@@ -5,12 +5,10 @@
 use std::fs;
 use std::path::Path;
 
-use spirv_backend::reflection::{
-    ArgumentKind, DataType, Descriptor, EntryPoint, KernelArgument, Reflection, Requirements, SpecConstant, Stage,
-    StageVariable,
-};
+use spirv_backend::reflection::{Descriptor, Reflection, SpecConstant};
 use spirv_backend::{Compiled, Error};
 
+use super::values::{Values, quote, slice};
 use super::{Code, emit, structs};
 use crate::engine::{Built, Shader};
 use crate::names::{Scope, code_span, upper_case};
@@ -139,114 +137,46 @@ fn embed(code: &mut Code, shader: &Shader, words: &[u32], style: &Style) {
 }
 
 fn interface(code: &mut Code, reflection: &Reflection, root: &str) {
-    let inner = &format!("super::{root}");
-    let entries = reflection.entry_points.iter().map(|entry| (entry.name.clone(), entry_point(entry, inner)));
+    let values = Values { root };
+    let inner = Values { root: &format!("super::{root}") };
+    let entries = reflection.entry_points.iter().map(|entry| (vec![entry.name.clone()], inner.entry_point(entry)));
     named_list(code, root, "EntryPoint", ("entry_points", "The entry points"), entries.collect());
-    let descriptors = reflection.descriptors.iter().map(|it| (it.name.clone(), descriptor(it, inner)));
+    let names = |descriptor: &Descriptor| [&descriptor.name].into_iter().chain(&descriptor.samplers).cloned().collect();
+    let descriptors = reflection.descriptors.iter().map(|it| (names(it), inner.descriptor(it)));
     named_list(code, root, "Descriptor", ("descriptors", "The descriptors that the code uses"), descriptors.collect());
     let name = |constant: &SpecConstant| constant.name.clone().unwrap_or_else(|| format!("id {}", constant.id));
-    let constants = reflection.spec_constants.iter().map(|it| (name(it), spec_constant(it, inner)));
+    let constants = reflection.spec_constants.iter().map(|it| (vec![name(it)], inner.spec_constant(it)));
     named_list(code, root, "SpecConstant", ("spec_constants", "The specialisation constants"), constants.collect());
 
-    let stages = reflection.entry_points.iter().fold(0, |stages, entry| stages | stage_bit(entry.stage));
+    let stages = reflection.entry_points.iter().fold(0, |stages, entry| stages | entry.stage.vulkan_flag());
     let range = reflection.push_constants.as_ref().map_or("None".to_owned(), |block| {
         format!("Some({root}PushConstantRange {{ stages: {stages:#x}, offset: 0, size: {} }})", block.size)
     });
     let name = format!("PUSH_CONSTANT_RANGE: ::core::option::Option<{root}PushConstantRange>");
     constant(code, "The range of push constants, if the code reads any.", &name, &range);
     let name = format!("REQUIREMENTS: {root}Requirements");
-    constant(code, "What the device must offer.", &name, &requirements(&reflection.requirements, root));
+    constant(code, "What the device must offer.", &name, &values.requirements(&reflection.requirements));
 }
 
-/// A module with a constant for each of `items`, and a slice of them all.
-fn named_list(code: &mut Code, root: &str, kind: &str, (module, doc): (&str, &str), items: Vec<(String, String)>) {
+/// The names of a value, and the value.
+type Named = (Vec<String>, String);
+
+/// A module with a constant for each name of each of `items`, and a slice of them all.
+fn named_list(code: &mut Code, root: &str, kind: &str, (module, doc): (&str, &str), items: Vec<Named>) {
     let mut scope = Scope::default();
     let mut paths = Vec::new();
     if !items.is_empty() {
         emit!(code, "/// {doc}, by name.");
         code.open(&format!("pub mod {module}"));
-        for (name, value) in &items {
-            let identifier = scope.claim(upper_case(name));
-            constant(code, &code_span(name), &format!("{identifier}: super::{root}{kind}"), value);
-            paths.push(format!("{module}::{identifier}"));
+        for (names, value) in &items {
+            let identifiers: Vec<_> = names.iter().map(|name| scope.claim(upper_case(name))).collect();
+            for (name, identifier) in names.iter().zip(&identifiers) {
+                constant(code, &code_span(name), &format!("{identifier}: super::{root}{kind}"), value);
+            }
+            paths.push(format!("{module}::{}", identifiers[0]));
         }
         code.close();
     }
     let name = format!("{}: &[{root}{kind}]", module.to_uppercase());
     constant(code, &format!("{doc}."), &name, &slice(&paths, String::clone));
-}
-
-fn stage_bit(stage: Stage) -> u32 {
-    match stage {
-        Stage::Kernel => 0,
-        Stage::Vertex => 0x01,
-        Stage::Fragment => 0x10,
-        Stage::Compute => 0x20,
-    }
-}
-
-// In what follows, `Debug` spells strings, options, arrays and variants as Rust does.
-
-fn quote(text: &str) -> String {
-    format!("{text:?}")
-}
-
-fn slice<T>(items: &[T], spell: impl Fn(&T) -> String) -> String {
-    format!("&[{}]", items.iter().map(spell).collect::<Vec<_>>().join(", "))
-}
-
-fn entry_point(entry: &EntryPoint, root: &str) -> String {
-    let EntryPoint { name, stage, workgroup_size, .. } = entry;
-    let inputs = slice(&entry.inputs, |input| stage_variable(input, root));
-    let outputs = slice(&entry.outputs, |output| stage_variable(output, root));
-    let arguments = slice(&entry.arguments, |argument| kernel_argument(argument, root));
-    format!(
-        "{root}EntryPoint {{ name: c{name:?}, stage: {root}Stage::{stage:?}, workgroup_size: {workgroup_size:?}, \
-        inputs: {inputs}, outputs: {outputs}, arguments: {arguments} }}"
-    )
-}
-
-fn stage_variable(StageVariable { name, location, component, data }: &StageVariable, root: &str) -> String {
-    let components = match data {
-        DataType::Scalar(scalar) => format!("Some(({root}Scalar::{scalar:?}, 1))"),
-        DataType::Vector(scalar, lanes) => format!("Some(({root}Scalar::{scalar:?}, {lanes}))"),
-        DataType::Array { .. } | DataType::Struct { .. } => "None".to_owned(),
-    };
-    format!(
-        "{root}StageVariable {{ name: {name:?}, location: {location}, component: {component}, \
-        components: {components}, size: {} }}",
-        data.size()
-    )
-}
-
-fn kernel_argument(KernelArgument { name, type_name, kind }: &KernelArgument, root: &str) -> String {
-    let kind = match kind {
-        ArgumentKind::Value { size, .. } => format!("Value {{ size: {size} }}"),
-        other => format!("{other:?}"),
-    };
-    format!("{root}KernelArgument {{ name: {name:?}, type_name: {type_name:?}, kind: {root}ArgumentKind::{kind} }}")
-}
-
-fn descriptor(Descriptor { name, set, binding, kind, count, .. }: &Descriptor, root: &str) -> String {
-    format!(
-        "{root}Descriptor {{ name: {name:?}, set: {set}, binding: {binding}, kind: {root}DescriptorKind::{kind:?}, \
-        count: {count:?} }}"
-    )
-}
-
-fn spec_constant(SpecConstant { id, name, scalar, default }: &SpecConstant, root: &str) -> String {
-    format!(
-        "{root}SpecConstant {{ id: {id}, name: {name:?}, scalar: {root}Scalar::{scalar:?}, size: {}, \
-        default: {default:#x} }}",
-        scalar.size()
-    )
-}
-
-fn requirements(requirements: &Requirements, root: &str) -> String {
-    let Requirements { spirv_version, vulkan_version, capabilities, device_features, .. } = requirements;
-    let extensions = slice(&requirements.device_extensions, |name| format!("c{name:?}"));
-    format!(
-        "{root}Requirements {{ spirv_version: {spirv_version:?}, vulkan_version: {vulkan_version:?}, \
-        capabilities: &{capabilities:?}, device_features: &{device_features:?}, device_extensions: {extensions} }}"
-    )
 }

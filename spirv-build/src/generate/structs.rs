@@ -1,10 +1,10 @@
-//! `#[repr(C)]` types with the layout of a shader's buffers, push constants and kernel arguments.
+//! `#[repr(C)]` types with the layout of a shader's buffers, push constants, shader records and kernel arguments.
 //!
 //! Every byte belongs to a field, so the types can derive `bytemuck::Pod`, and each offset is asserted.
 
 use std::collections::HashMap;
 
-use spirv_backend::reflection::{ArgumentKind, DataType, DescriptorKind, Member, Reflection, Scalar};
+use spirv_backend::reflection::{ArgumentKind, BlockKind, DataType, DescriptorKind, Member, Reflection, Scalar};
 
 use super::{Code, emit};
 use crate::names::{Scope, camel_case, code_span, snake_case};
@@ -35,6 +35,10 @@ pub(super) fn declare(code: &mut Code, reflection: &Reflection, derives: &str) {
         }
     }
     for entry in &reflection.entry_points {
+        for block in entry.blocks.iter().filter(|block| block.kind == BlockKind::ShaderRecord) {
+            let doc = format!("The shader record of {}.", code_span(&entry.name));
+            types.alias("ShaderRecord", &doc, &block.data, block.data.size());
+        }
         for (index, argument) in entry.arguments.iter().enumerate() {
             if let ArgumentKind::Value { size, data: data @ DataType::Struct { .. } } = &argument.kind {
                 let name = argument.name.clone().unwrap_or_else(|| format!("argument {index}"));
@@ -71,7 +75,11 @@ impl Type {
     /// Rust has no stable `f16`, so halves are their bits.
     fn scalar(scalar: Scalar) -> Self {
         let size = scalar.size();
-        let (letter, zero) = if matches!(scalar, Scalar::Float(32 | 64)) { ('f', "0.0") } else { ('u', "0") };
+        let (letter, zero) = match scalar {
+            Scalar::Float(32 | 64) => ('f', "0.0"),
+            Scalar::Signed(_) => ('i', "0"),
+            Scalar::Float(_) | Scalar::Int(_) | Scalar::Bool => ('u', "0"),
+        };
         Self { spelling: format!("{letter}{}", size * 8), zero: zero.to_owned(), size, align: size.max(1) }
     }
 
