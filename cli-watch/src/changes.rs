@@ -61,7 +61,12 @@ pub struct Changes {
     woken: Receiver<()>,
     is_polling: bool,
     last_call: Instant,
-    watch: Option<(RecommendedWatcher, Arc<Interest>)>,
+    watch: Option<Subscription>,
+}
+
+struct Subscription {
+    interest: Arc<Interest>,
+    _watcher: RecommendedWatcher,
 }
 
 struct Interest {
@@ -119,12 +124,12 @@ impl Changes {
         let watched: BTreeSet<_> = places.folders.iter().cloned().chain(above.map(Path::to_owned)).collect();
         let is_current =
             |old: &Interest| old.places == places && old.watched == watched && !old.is_stale.load(Ordering::Relaxed);
-        if self.is_polling || self.watch.as_ref().is_some_and(|(_, interest)| is_current(interest)) {
+        if self.is_polling || self.watch.as_ref().is_some_and(|watch| is_current(&watch.interest)) {
             return false;
         }
         let interest = Arc::new(Interest { places, watched, is_stale: AtomicBool::new(false) });
         match self.subscribe(&interest) {
-            Ok(watcher) => self.watch = Some((watcher, interest)),
+            Ok(watcher) => self.watch = Some(Subscription { interest, _watcher: watcher }),
             Err(error) => {
                 console.report(Event::Warning(&format!("cannot watch for changes ({error}); polling instead")));
                 self.is_polling = true;

@@ -92,7 +92,7 @@ impl Console {
         let is_terminal = io::stderr().is_terminal() && std::env::var_os("TERM").is_none_or(|term| term != "dumb");
         let first_draw = Instant::now() + Duration::from_millis(300);
         let is_enabled = self.format == Format::Human && is_terminal && self.folder.is_none();
-        ProgressBar { is_enabled, state: Mutex::new((first_draw, 0)) }
+        ProgressBar { is_enabled, state: Mutex::new(Drawing { next: first_draw, columns: 0 }) }
     }
 }
 
@@ -173,8 +173,13 @@ fn milliseconds(time: Duration) -> f64 {
 /// Appears only once an update has taken a while, and is erased when dropped.
 pub struct ProgressBar {
     is_enabled: bool,
-    /// When to draw next, and how many columns are in use.
-    state: Mutex<(Instant, usize)>,
+    state: Mutex<Drawing>,
+}
+
+struct Drawing {
+    next: Instant,
+    /// How many are in use.
+    columns: usize,
 }
 
 impl ProgressBar {
@@ -182,17 +187,17 @@ impl ProgressBar {
 
     pub fn show(&self, done: usize, total: usize) {
         let Ok(mut state) = self.state.try_lock() else { return };
-        if self.is_enabled && state.0 <= Instant::now() {
+        if self.is_enabled && state.next <= Instant::now() {
             let bar = format!("[{:1$}] {done}/{total}", "=".repeat(Self::WIDTH * done / total), Self::WIDTH);
             let _ = write!(anstream::stderr(), "\r{BUSY}{:>10}{BUSY:#} {bar}", "Compiling");
-            *state = (Instant::now() + Duration::from_millis(50), 11 + bar.len());
+            *state = Drawing { next: Instant::now() + Duration::from_millis(50), columns: 11 + bar.len() };
         }
     }
 }
 
 impl Drop for ProgressBar {
     fn drop(&mut self) {
-        if let Ok((_, columns @ 1..)) = self.state.get_mut() {
+        if let Ok(Drawing { columns: columns @ 1.., .. }) = self.state.get_mut() {
             let _ = write!(io::stderr(), "\r{}\r", " ".repeat(*columns));
         }
     }

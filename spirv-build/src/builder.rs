@@ -1,5 +1,6 @@
 //! The build script's side: options, the generated files, and what cargo is told.
 
+use std::collections::BTreeMap;
 use std::io::IsTerminal;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
@@ -287,15 +288,11 @@ impl Build {
 
 /// Fails if this process has written `file` for another folder.
 fn claim(file: &Path, folder: &Path) -> Result<(), Error> {
-    static CLAIMS: Mutex<Vec<(PathBuf, PathBuf)>> = Mutex::new(Vec::new());
-    let mut claims = locked(&CLAIMS);
-    match claims.iter().find(|(claimed, _)| claimed == file) {
-        Some((_, owner)) if owner != folder => {
-            let [owner, folder, file] = [owner, folder, file].map(Path::display);
-            return Err(advise(format!("`{owner}` and `{folder}` would both write `{file}`"), "use `Build::name`"));
-        }
-        Some(_) => {}
-        None => claims.push((file.to_owned(), folder.to_owned())),
+    static FOLDERS_BY_FILE: Mutex<BTreeMap<PathBuf, PathBuf>> = Mutex::new(BTreeMap::new());
+    let first = locked(&FOLDERS_BY_FILE).entry(file.to_owned()).or_insert_with(|| folder.to_owned()).clone();
+    if first == folder {
+        return Ok(());
     }
-    Ok(())
+    let message = format!("`{}` and `{}` would both write `{}`", first.display(), folder.display(), file.display());
+    Err(advise(message, "use `Build::name`"))
 }

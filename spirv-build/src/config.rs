@@ -99,7 +99,7 @@ impl<'a> Table<'a> {
 pub(crate) struct Reader<'a> {
     file: &'a str,
     text: &'a str,
-    mistakes: Vec<(usize, Diagnostic)>,
+    mistakes: Vec<Diagnostic>,
 }
 
 impl<'a> Reader<'a> {
@@ -124,15 +124,12 @@ impl<'a> Reader<'a> {
     }
 
     fn finish(mut self) -> Result<(), Error> {
-        if self.mistakes.is_empty() {
-            return Ok(());
-        }
-        self.mistakes.sort_by_key(|(offset, _)| *offset);
-        Err(Error { diagnostics: self.mistakes.into_iter().map(|(_, diagnostic)| diagnostic).collect() })
+        self.mistakes.sort_by_key(|mistake| mistake.location.as_ref().map(|at| (at.line, at.column)));
+        crate::error_of(self.mistakes).map_or(Ok(()), Err)
     }
 
     fn report(&mut self, span: Range<usize>, diagnostic: Diagnostic) {
-        self.mistakes.push((span.start, diagnostic.at(Location::new(self.file, self.text, span))));
+        self.mistakes.push(diagnostic.at(Location::new(self.file, self.text, span)));
     }
 
     fn check<T>(&mut self, span: Range<usize>, result: Result<T, String>) -> Option<T> {
@@ -154,7 +151,7 @@ impl<'a> Reader<'a> {
 
     pub fn settings(&mut self, table: &mut Table) -> Settings {
         let mut settings = Settings::default();
-        for &(key, _) in settings::KEYS {
+        for key in settings::KEYS.iter().map(|key| key.name) {
             let Some(item) = table.take(key) else { continue };
             let value = match item.get_ref() {
                 DeValue::Boolean(flag) => Some(Value::Flag(*flag)),

@@ -88,6 +88,13 @@ fn advise(message: String, help: &str) -> spirv_backend::Error {
     Diagnostic::new(message).help(help).into()
 }
 
+/// The error that consists of these diagnostics, if there are any.
+fn error_of(diagnostics: Vec<Diagnostic>) -> Option<spirv_backend::Error> {
+    let mut error = spirv_backend::Error::from(diagnostics.first()?.clone());
+    error.diagnostics = diagnostics;
+    Some(error)
+}
+
 /// No critical section here leaves its data half changed, so a poisoned lock is as good as any.
 fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)

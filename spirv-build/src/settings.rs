@@ -4,18 +4,23 @@ use std::fmt::{self, Display, Write};
 
 use spirv_backend::Options;
 
-/// Each key, and the values it takes.
-pub(crate) const KEYS: &[(&str, &str)] = &[
-    ("target", "a string such as \"vulkan1.2\""),
-    ("debug-names", "true or false"),
-    ("line-info", "true or false"),
-    ("maximal-reconvergence", "true or false"),
-    ("allowed-capabilities", "a list of SPIR-V capabilities such as [\"Float16\"]"),
-    ("spirv-val", "true, false or the program's path"),
-    ("features", "a list of cargo features such as [\"shadows\"]"),
-    ("default-features", "true or false"),
-    ("overflow-checks", "true or false"),
-    ("debug-assertions", "true or false"),
+pub(crate) struct Key {
+    pub name: &'static str,
+    /// Its values, as an error describes them.
+    takes: &'static str,
+}
+
+pub(crate) const KEYS: &[Key] = &[
+    Key { name: "target", takes: "a string such as \"vulkan1.2\"" },
+    Key { name: "debug-names", takes: "true or false" },
+    Key { name: "line-info", takes: "true or false" },
+    Key { name: "maximal-reconvergence", takes: "true or false" },
+    Key { name: "allowed-capabilities", takes: "a list of SPIR-V capabilities such as [\"Float16\"]" },
+    Key { name: "spirv-val", takes: "true, false or the program's path" },
+    Key { name: "features", takes: "a list of cargo features such as [\"shadows\"]" },
+    Key { name: "default-features", takes: "true or false" },
+    Key { name: "overflow-checks", takes: "true or false" },
+    Key { name: "debug-assertions", takes: "true or false" },
 ];
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -119,6 +124,6 @@ impl Resolved {
 }
 
 pub(crate) fn wrong_type(key: &str) -> String {
-    let expected = KEYS.iter().find(|(known, _)| *known == key).map_or("another value", |(_, expected)| expected);
+    let expected = KEYS.iter().find(|known| known.name == key).map_or("another value", |known| known.takes);
     format!("`{key}` takes {expected}")
 }

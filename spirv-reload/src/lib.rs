@@ -115,8 +115,14 @@ pub struct Reloader {
     problems: Vec<Problem>,
     /// The first line of the manifest that was dealt with last.
     handled: Option<Vec<u8>>,
-    /// The first line of a manifest whose files do not match it, and since when.
-    waiting: Option<(Vec<u8>, Instant)>,
+    waiting: Option<Mismatch>,
+}
+
+/// A manifest whose files do not match it.
+#[derive(Debug)]
+struct Mismatch {
+    heading: Vec<u8>,
+    since: Instant,
 }
 
 impl Reloader {
@@ -172,9 +178,10 @@ impl Reloader {
 
         // A batch arrives whole or not at all.
         if loaded.iter().any(|(_, files)| files.is_none()) {
-            let since = self.waiting.take().filter(|(old, _)| *old == heading).map_or_else(Instant::now, |old| old.1);
+            let earlier = self.waiting.take().filter(|old| old.heading == heading);
+            let since = earlier.map_or_else(Instant::now, |old| old.since);
             if since.elapsed() < PATIENCE {
-                self.waiting = Some((heading, since));
+                self.waiting = Some(Mismatch { heading, since });
                 return None;
             }
         }

@@ -1,11 +1,11 @@
 //! Lists the shader folder and decides what each file is.
 
 use std::collections::HashMap;
-use std::fs;
 use std::io::ErrorKind;
-use std::path::{Path, PathBuf};
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
 use spirv_backend::Error;
+use walkdir::{DirEntry, WalkDir};
 
 use super::crates;
 use super::places::Places;
@@ -71,8 +71,8 @@ pub(super) fn open(folder: &Path) -> Result<PathBuf, Error> {
 }
 
 pub(super) fn list(real: &Path, config: &Config, places: &mut Places) -> Result<Listing, Error> {
-    let mut walk = Walk { config, places, listing: Listing::default(), open: Vec::new() };
-    walk.folder(real.to_owned(), "")?;
+    let mut walk = Walk { config, places, listing: Listing::default(), followed: Vec::new() };
+    walk.tree(real, "")?;
     Ok(walk.listing)
 }
 
@@ -80,56 +80,52 @@ struct Walk<'a> {
     config: &'a Config,
     places: &'a mut Places,
     listing: Listing,
-    /// The folders on the way to the current one.
-    open: Vec<PathBuf>,
+    /// The links on the way to the current entry.
+    followed: Vec<PathBuf>,
+}
+
+fn is_clutter(entry: &DirEntry) -> bool {
+    let name = entry.file_name().to_string_lossy();
+    let is_backup = || !entry.file_type().is_dir() && EDITOR_SUFFIXES.iter().any(|end| name.ends_with(end));
+    let is_cargo_output = || name == crates::TARGET_FOLDER && entry.path().with_file_name(crates::MANIFEST).exists();
+    entry.depth() > 0 && (name.starts_with('.') || is_backup() || is_cargo_output())
 }
 
 impl Walk<'_> {
-    fn folder(&mut self, real: PathBuf, prefix: &str) -> Result<(), Error> {
-        let mut entries = Vec::new();
-        match fs::read_dir(&real) {
-            Ok(listed) => {
-                for entry in listed {
-                    let entry = entry.map_err(|error| cannot("list", &real, error))?;
-                    entries.extend(entry.file_type().map(|kind| (entry.file_name(), kind)));
+    /// `root` is canonical. Each link to a folder starts a tree, so no folder in any path here is a link.
+    fn tree(&mut self, root: &Path, prefix: &str) -> Result<(), Error> {
+        let source = |path: &Path| {
+            let inside = path.strip_prefix(root).unwrap_or(path).to_string_lossy();
+            format!("{prefix}{}", inside.replace(MAIN_SEPARATOR, "/"))
+        };
+        for entry in WalkDir::new(root).sort_by_file_name().into_iter().filter_entry(|entry| !is_clutter(entry)) {
+            match entry {
+                Ok(entry) if entry.file_type().is_dir() => drop(self.places.folders.insert(entry.into_path())),
+                Ok(entry) if entry.file_type().is_symlink() => self.link(entry.path(), source(entry.path()))?,
+                Ok(entry) if entry.file_type().is_file() => self.file(source(entry.path())),
+                Ok(_) => {}
+                Err(error) => {
+                    let path = error.path().unwrap_or(root);
+                    let is_unwanted = any_matches(&self.config.exclude, &format!("{}/", source(path)));
+                    // A folder may be deleted under us.
+                    let cause = error.io_error().filter(|cause| cause.kind() != ErrorKind::NotFound && !is_unwanted);
+                    cause.map_or(Ok(()), |cause| Err(cannot("list", path, cause)))?;
                 }
             }
-            // It was deleted under us, or nobody wants what is in it.
-            Err(error) if error.kind() == ErrorKind::NotFound || any_matches(&self.config.exclude, prefix) => {}
-            Err(error) => return Err(cannot("list", &real, error)),
         }
-        entries.sort_unstable_by(|a, b| a.0.cmp(&b.0));
-        self.places.folders.insert(real.clone());
-        self.open.push(real.clone());
-        for (raw_name, kind) in entries {
-            let name = raw_name.to_string_lossy();
-            if name.starts_with('.') || !kind.is_dir() && EDITOR_SUFFIXES.iter().any(|end| name.ends_with(end)) {
-                continue;
-            }
-            let path = format!("{prefix}{name}");
-            if name == crates::TARGET_FOLDER && real.join(crates::MANIFEST).exists() {
-                continue;
-            }
-            if kind.is_dir() {
-                self.folder(real.join(&raw_name), &format!("{path}/"))?;
-            } else if kind.is_symlink() {
-                self.places.add_route(&real, raw_name.as_ref());
-                self.link(&real.join(&raw_name), path)?;
-            } else if kind.is_file() {
-                self.file(path);
-            }
-        }
-        self.open.pop();
         Ok(())
     }
 
     fn link(&mut self, link: &Path, path: String) -> Result<(), Error> {
+        self.places.add_route(link.parent().unwrap_or(link), link.file_name().unwrap_or_default().as_ref());
         match link.canonicalize() {
             Ok(target) if target.is_dir() => {
-                let is_loop = self.open.iter().any(|open| open.starts_with(&target));
+                self.followed.push(link.to_owned());
+                let is_loop = self.followed.iter().any(|link| link.starts_with(&target));
                 if !is_loop {
-                    self.folder(target, &format!("{path}/"))?;
+                    self.tree(&target, &format!("{path}/"))?;
                 }
+                self.followed.pop();
             }
             Ok(target) if target.is_file() => self.file(path),
             Ok(_) => {}

@@ -61,7 +61,9 @@ pub(super) fn identity(path: &Path, metadata: &Metadata) -> String {
 /// Text that differs whenever the file changes, or `path` comes to lead to another.
 pub(super) fn stamp(path: &Path, metadata: &Metadata) -> String {
     let nanos = |time: io::Result<SystemTime>| time.map_or(0, |time| since_epoch(time).as_nanos() as u64);
-    let [created, modified, changed] = [metadata.created(), metadata.modified(), Ok(changed_at(metadata))].map(nanos);
+    let created = nanos(metadata.created());
+    let modified = nanos(metadata.modified());
+    let changed = nanos(Ok(changed_at(metadata)));
     format!("{} {:x} {created:x} {modified:x} {changed:x}", identity(path, metadata), metadata.len())
 }
 
@@ -71,6 +73,12 @@ pub(super) fn settles_at(metadata: &Metadata) -> SystemTime {
     // FAT counts in steps of two seconds. Finer clocks still advance only at the system's tick.
     let is_coarse = since_epoch(changed).subsec_nanos() == 0;
     changed + if is_coarse { Duration::from_millis(2500) } else { TICK }
+}
+
+pub(super) struct Contents {
+    pub bytes: Vec<u8>,
+    /// Of exactly those bytes, whatever the file holds by now.
+    pub digest: String,
 }
 
 struct Known {
@@ -128,11 +136,10 @@ impl Files {
             known.used = true;
             return Ok(known.digest.clone());
         }
-        Ok(self.read(path)?.1)
+        Ok(self.read(path)?.digest)
     }
 
-    /// A file's contents, and the digest of exactly those bytes.
-    pub fn read(&self, path: &str) -> io::Result<(Vec<u8>, String)> {
+    pub fn read(&self, path: &str) -> io::Result<Contents> {
         let full = self.root.join(path);
         let now = SystemTime::now();
         let metadata = fs::metadata(&full)?;
@@ -149,7 +156,7 @@ impl Files {
         } else {
             locked(&self.state).known.remove(path);
         }
-        Ok((bytes, digest))
+        Ok(Contents { bytes, digest })
     }
 
     /// Notes a file that we have just written, so that the next build need not read it back.

@@ -2,7 +2,7 @@
 
 use std::process::Command;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{LazyLock, Mutex, mpsc};
+use std::sync::{LazyLock, Mutex, OnceLock, mpsc};
 use std::{env, thread};
 
 use crate::locked;
@@ -24,6 +24,13 @@ pub(super) fn default_threads() -> usize {
 /// Has a program draw on the same budget.
 pub(super) fn share_with(command: &mut Command) {
     JOBSERVER.iter().for_each(|client| client.configure(command));
+}
+
+/// What `work` makes of each item, in their order.
+pub(super) fn map<T: Sync, R: Send + Sync>(items: &[T], threads: usize, work: impl Fn(&T) -> R + Sync) -> Vec<R> {
+    let results: Vec<_> = items.iter().map(|_| OnceLock::new()).collect();
+    for_each(items.len(), threads, &|index| drop(results[index].set(work(&items[index]))));
+    results.into_iter().filter_map(OnceLock::into_inner).collect()
 }
 
 /// Calls `work` with every number below `count`.

@@ -4,26 +4,34 @@ use std::collections::HashMap;
 
 use spirv_backend::Library;
 
+/// One state of one linked file.
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub(super) struct Version {
+    pub source: String,
+    /// Of its IR.
+    pub digest: String,
+}
+
 #[derive(Default)]
 pub(super) struct Linked {
     pub libraries: Vec<Library>,
-    /// For each library, its path and the digest of its IR.
-    pub versions: Vec<(String, String)>,
+    /// One for each library.
+    pub versions: Vec<Version>,
     /// For each symbol, the libraries that define it.
     definers: HashMap<String, Vec<usize>>,
 }
 
 impl Linked {
-    pub fn push(&mut self, path: String, digest: String, library: Library) {
+    pub fn push(&mut self, version: Version, library: Library) {
         for symbol in library.definitions() {
             self.definers.entry(symbol.clone()).or_default().push(self.libraries.len());
         }
         self.libraries.push(library);
-        self.versions.push((path, digest));
+        self.versions.push(version);
     }
 
-    /// The libraries by their path and digest, for reuse.
-    pub fn into_parsed(self) -> HashMap<(String, String), Library> {
+    /// The libraries by their version, for reuse.
+    pub fn into_parsed(self) -> HashMap<Version, Library> {
         self.versions.into_iter().zip(self.libraries).collect()
     }
 
@@ -34,7 +42,7 @@ impl Linked {
             key += symbol;
             key += "\0";
             for &library in self.definers.get(symbol).into_iter().flatten() {
-                key += &self.versions[library].1;
+                key += &self.versions[library].digest;
             }
             key += "\0";
         }

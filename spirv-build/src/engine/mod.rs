@@ -177,7 +177,7 @@ impl Engine {
 
     /// The contents of an output, if they are still what was written.
     pub fn read(&self, output: &Output) -> Option<Vec<u8>> {
-        let (bytes, digest) = self.store.outputs.read(&output.path).ok()?;
-        (digest == output.digest).then_some(bytes)
+        let contents = self.store.outputs.read(&output.path).ok()?;
+        (contents.digest == output.digest).then_some(contents.bytes)
     }
 }

@@ -11,10 +11,10 @@ use spirv_backend::{Compiled, Diagnostic, Error, Library, Options, Source};
 use super::crates::EntryPoint;
 use super::discover::{self, Listing, Shader};
 use super::failures::Failures;
-use super::files::{Files, sha256};
+use super::files::{Contents, Files, sha256};
 use super::front_end::{Lowering, Program};
 use super::jobs;
-use super::linked::Linked;
+use super::linked::{Linked, Version};
 use super::report::{Built, Failure, Observer, Progress, Report};
 use super::store::{Step, Store, cache_file};
 use crate::config::Config;
@@ -82,7 +82,7 @@ impl Ir<'_> {
     }
 
     fn read(&self) -> Result<(Source, String), Error> {
-        let (bytes, digest) = self.files.read(&self.path).map_err(|error| self.unreadable(error))?;
+        let Contents { bytes, digest } = self.files.read(&self.path).map_err(|error| self.unreadable(error))?;
         Ok((Source::decode(self.files.root.join(&self.path).display().to_string(), &bytes)?, digest))
     }
 }
@@ -130,25 +130,18 @@ impl Pass<'_> {
         let parsed = Mutex::new(previous.into_parsed());
         let load = |source: &String| {
             let Some(ir) = self.ir(source)? else { return Ok(None) };
-            let version = (source.clone(), ir.digest()?);
+            let version = Version { source: source.clone(), digest: ir.digest()? };
             if let Some(library) = locked(&parsed).remove(&version) {
-                return Ok(Some((version.1, library)));
+                return Ok(Some((version, library)));
             }
             let (text, digest) = ir.read()?;
-            Ok(Some((digest, Library::new(text)?)))
+            Ok(Some((Version { digest, ..version }, Library::new(text)?)))
         };
         let sources = &self.listing.libraries;
-        let loaded = Mutex::new(Vec::new());
-        jobs::for_each(sources.len(), self.threads, &|index| {
-            let result = load(&sources[index]);
-            locked(&loaded).push((index, result));
-        });
-        let mut loaded = std::mem::take(&mut *locked(&loaded));
-        loaded.sort_by_key(|(index, _)| *index);
-        for (source, (_, result)) in sources.iter().zip(loaded) {
+        for (source, result) in sources.iter().zip(jobs::map(sources, self.threads, load)) {
             match result {
                 Ok(None) => report.unfinished.push(source.clone()),
-                Ok(Some((digest, library))) => self.linked.push(source.clone(), digest, library),
+                Ok(Some((version, library))) => self.linked.push(version, library),
                 Err(error) => report.failures.push(Failure::of_shader(source, error)),
             }
         }

@@ -39,7 +39,8 @@ impl<A: App> Handler<'_, A> {
     }
 
     fn finish(&mut self, events: &ActiveEventLoop, outcome: Result<()>) {
-        (self.running, self.outcome) = (None, outcome);
+        self.running = None;
+        self.outcome = outcome;
         events.exit();
     }
 }

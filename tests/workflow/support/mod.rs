@@ -37,7 +37,8 @@ pub fn program(name: &str) -> PathBuf {
 
 fn outcome(command: &mut Command, should_succeed: bool) -> (String, String) {
     let output = command.output().unwrap_or_else(|error| panic!("cannot run {command:?}: {error}; use scripts/test"));
-    let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
+    let stdout = String::from_utf8_lossy(&output.stdout).into_owned();
+    let stderr = String::from_utf8_lossy(&output.stderr).into_owned();
     let is_expected = if should_succeed { output.status.success() } else { output.status.code() > Some(0) };
     assert!(is_expected && !stderr.contains("panicked"), "{command:?}: {}\n{stdout}{stderr}", output.status);
     (stdout, stderr)

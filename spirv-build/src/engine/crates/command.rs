@@ -33,11 +33,11 @@ const RUSTC_FLAGS: [&str; 8] = [
 ];
 
 /// Macros and build scripts run once, so they are built in the least time.
-const PROFILE_VARIABLES: [(&str, &str); 4] = [
-    ("CARGO_INCREMENTAL", "0"),
-    ("CARGO_PROFILE_DEV_DEBUG", "false"),
-    ("CARGO_PROFILE_DEV_OPT_LEVEL", "0"),
-    ("CARGO_PROFILE_DEV_BUILD_OVERRIDE_OPT_LEVEL", "0"),
+const ZEROED_VARIABLES: [&str; 4] = [
+    "CARGO_INCREMENTAL",
+    "CARGO_PROFILE_DEV_DEBUG",
+    "CARGO_PROFILE_DEV_OPT_LEVEL",
+    "CARGO_PROFILE_DEV_BUILD_OVERRIDE_OPT_LEVEL",
 ];
 
 pub(super) struct Invocation<'a> {
@@ -77,7 +77,8 @@ impl Invocation<'_> {
             format!("--check-cfg=cfg(spirv_wrapper_{})", self.wrapper.version),
         ];
         let flags: Vec<_> = RUSTC_FLAGS.into_iter().chain(varying.iter().map(String::as_str)).collect();
-        command.env("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f")).envs(PROFILE_VARIABLES);
+        command.env("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f"));
+        command.envs(ZEROED_VARIABLES.map(|variable| (variable, "0")));
         command.env("RUSTC_WRAPPER", &self.wrapper.path);
         // The outer cargo holds the lock of its own folders.
         command.env("CARGO_TARGET_DIR", self.target_folder).env("CARGO_BUILD_BUILD_DIR", self.target_folder);

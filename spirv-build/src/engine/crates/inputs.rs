@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 use std::{env, fs};
 
+use walkdir::{DirEntry, WalkDir};
+
 use super::manifest;
 use crate::engine::files::{self, sha256};
 use crate::engine::report::Report;
@@ -42,7 +44,7 @@ impl Inputs {
         survey.sources.extend(self.packages.iter().map(|package| package.join("build.rs")));
         for source in &self.sources {
             match source.is_dir().then(|| source.canonicalize()) {
-                Some(Ok(folder)) => survey.add_folder(folder),
+                Some(Ok(folder)) => survey.add_folder(&folder),
                 _ => drop(survey.sources.insert(source.clone())),
             }
         }
@@ -51,19 +53,15 @@ impl Inputs {
 }
 
 impl Survey {
-    fn add_folder(&mut self, folder: PathBuf) {
-        for entry in fs::read_dir(&folder).into_iter().flatten().flatten() {
+    fn add_folder(&mut self, folder: &Path) {
+        let is_source = |entry: &DirEntry| {
             let name = entry.file_name();
-            if name.as_encoded_bytes().starts_with(b".") || name == super::TARGET_FOLDER {
-                continue;
-            }
-            if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
-                self.add_folder(entry.path());
-            } else {
-                self.sources.insert(entry.path());
-            }
+            entry.depth() == 0 || !name.as_encoded_bytes().starts_with(b".") && name != super::TARGET_FOLDER
+        };
+        for entry in WalkDir::new(folder).into_iter().filter_entry(is_source).flatten() {
+            let paths = if entry.file_type().is_dir() { &mut self.folders } else { &mut self.sources };
+            paths.insert(entry.into_path());
         }
-        self.folders.insert(folder);
     }
 
     fn files(&self) -> impl Iterator<Item = &Path> {

@@ -71,8 +71,13 @@ pub(super) struct Crates {
     ir_files: IrFiles,
     /// The latest program of each crate, by its manifest. They keep their files in memory.
     programs: HashMap<String, Arc<Program>>,
-    /// The key and outcome of each crate that cargo has refused, by its manifest.
-    rejected: HashMap<String, (String, Outcome)>,
+    /// Each crate that cargo has refused, by its manifest.
+    rejected: HashMap<String, Rejected>,
+}
+
+struct Rejected {
+    key: String,
+    outcome: Outcome,
 }
 
 /// What an update lends to its crates.
@@ -197,8 +202,8 @@ impl Crates {
         let Context { store, observer, threads, .. } = *workshop.context;
         let manifest = shader_crate.manifest;
         let key = |outcome: &Outcome| workshop.key(shader_crate, outcome, &self.session);
-        if let Some((_, outcome)) = self.rejected.get(manifest).filter(|(old, outcome)| *old == key(outcome)) {
-            return Ok(Some(outcome.clone()));
+        if let Some(rejected) = self.rejected.get(manifest).filter(|old| old.key == key(&old.outcome)) {
+            return Ok(Some(rejected.outcome.clone()));
         }
         let id = step_id(manifest);
         let last = store.last(&id).map(|step| Outcome::from_fields(&step.inputs)).unwrap_or_default();
@@ -214,7 +219,7 @@ impl Crates {
         };
         let key = if is_settled { key(&outcome) } else { NEVER_CURRENT.to_owned() };
         if outcome.rejection.is_some() {
-            self.rejected.insert(manifest.to_owned(), (key, outcome.clone()));
+            self.rejected.insert(manifest.to_owned(), Rejected { key, outcome: outcome.clone() });
             return Ok(Some(outcome));
         }
         self.rejected.remove(manifest);
@@ -257,7 +262,7 @@ impl Workshop<'_> {
             wrapper: &self.wrapper,
             target_folder: &self.target_folder,
             package: &shader_crate.package,
-            settings: &shader_crate.own_settings(),
+            settings: &shader_crate.applicable_settings(),
             foster_workspace: None,
             is_offline: true,
         };

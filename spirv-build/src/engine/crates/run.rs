@@ -13,7 +13,7 @@ use super::toolchain::is_passed_on;
 use crate::engine::files::sha256;
 use crate::engine::process::{Exit, Process};
 use crate::engine::report::{Observer, Progress};
-use crate::{advise, cannot};
+use crate::{advise, cannot, error_of};
 
 /// How often a run is checked for a reason to end it.
 const CHECK_INTERVAL: Duration = Duration::from_millis(50);
@@ -107,7 +107,7 @@ impl Build<'_> {
 
     /// `complaint` is what cargo itself said, if it failed.
     fn conclude(&self, messages: Messages, complaint: Option<&str>, started: SystemTime) -> Result<Finished, Error> {
-        let Messages { units, scripted, mut rendered, mut errors, blamed, .. } = messages;
+        let Messages { units, scripted, mut rendered, errors, blamed, .. } = messages;
         let target_folder = self.invocation.target_folder;
         let local: Vec<_> = units.iter().filter(|unit| unit.is_local).collect();
         let audits: Vec<_> = local.iter().map(|unit| unit.audit(target_folder, started)).collect();
@@ -116,25 +116,22 @@ impl Build<'_> {
         if let Some(complaint) = complaint {
             outcome.inputs = self.expected.clone();
             outcome.inputs.sources.extend(blamed);
-            if errors.is_empty() {
-                errors.push(Diagnostic::new(complaint.strip_prefix("error: ").unwrap_or(complaint)));
-            }
+            let from_cargo = || Diagnostic::new(complaint.strip_prefix("error: ").unwrap_or(complaint)).into();
+            let error = error_of(errors).unwrap_or_else(from_cargo);
             rendered.push(complaint.to_owned());
-            let mut error = Error::from(errors.remove(0));
-            error.diagnostics.append(&mut errors);
             outcome.rejection = Some(Rejection { error, transcript: rendered.join("\n\n") });
         } else {
             let package = &self.invocation.package.folder;
-            let is_own = |folder: &Path| folder.canonicalize().is_ok_and(|folder| folder == *package);
-            let own = units.iter().find(|unit| is_own(&unit.package) && unit.ir(target_folder).is_some());
-            let own = own.ok_or_else(|| {
+            let is_root = |folder: &Path| folder.canonicalize().is_ok_and(|folder| folder == *package);
+            let root = units.iter().find(|unit| is_root(&unit.package) && unit.ir(target_folder).is_some());
+            let root = root.ok_or_else(|| {
                 advise(format!("cargo made nothing of `{}`", package.display()), "give the package a library")
             })?;
-            outcome.inputs.sources.extend(own.all_sources()?);
+            outcome.inputs.sources.extend(root.all_sources()?);
             outcome.ir_files = units.iter().filter_map(|unit| unit.ir(target_folder)).collect();
             // Cargo reports units in the order in which they finish.
-            let own_ir = own.ir(target_folder);
-            outcome.ir_files.sort_by_cached_key(|file| (Some(file) != own_ir.as_ref(), file.clone()));
+            let root_ir = root.ir(target_folder);
+            outcome.ir_files.sort_by_cached_key(|file| (Some(file) != root_ir.as_ref(), file.clone()));
             let mut origins: Vec<_> = audits.iter().collect();
             origins.sort();
             outcome.digest = sha256(format!("{} {origins:?}", stamps(outcome.ir_files.iter().map(PathBuf::as_path))));

@@ -23,7 +23,8 @@ pub(super) struct ShaderCrate<'a> {
 }
 
 impl ShaderCrate<'_> {
-    pub fn own_settings(&self) -> CrateSettings {
+    /// Without the features that this crate lacks.
+    pub fn applicable_settings(&self) -> CrateSettings {
         let mut settings = self.settings.clone();
         settings.features.retain(|feature| self.package.has_feature(feature));
         settings

@@ -65,7 +65,7 @@ impl Unit {
     }
 
     /// The files that rustc has read. It names them from the root of the workspace.
-    fn own_sources(&self) -> Vec<PathBuf> {
+    fn direct_sources(&self) -> Vec<PathBuf> {
         let names = depfile::parse(self.dep_info().lines().next().unwrap_or_default());
         let leads_to_root = |folder: &&Path| names.iter().any(|name| folder.join(name) == self.root_source);
         let workspace = self.package.ancestors().find(leads_to_root).unwrap_or(&self.package);
@@ -75,7 +75,7 @@ impl Unit {
     /// Text that stands for what the artifact was made from. If that is no longer on disk, it gives nothing and deletes
     /// the artifact, so that cargo makes it again. The build began at `started`.
     pub fn audit(&self, target_folder: &Path, started: SystemTime) -> Option<String> {
-        let sources = self.own_sources();
+        let sources = self.direct_sources();
         let present = stamps(sources.iter().map(PathBuf::as_path).chain([self.artifact()]));
         let note = self.sibling("sources");
         let is_true = if self.is_fresh {
