@@ -4,7 +4,14 @@
 #[derive(Clone, Debug)]
 pub(crate) struct Pattern {
     pub text: String,
-    glob: glob::Pattern,
+    parts: Vec<Part>,
+}
+
+/// What stands between two slashes. Given a whole path, the glob crate takes time exponential in the number of stars.
+#[derive(Clone, Debug)]
+enum Part {
+    AnyNames,
+    Name(glob::Pattern),
 }
 
 impl Pattern {
@@ -25,24 +32,39 @@ impl Pattern {
         }
         let anchored = text.trim_end_matches('/').contains('/');
         let before = (!anchored).then_some("**");
-        let glob = before.into_iter().chain(names).map(single_stars).collect::<Vec<_>>().join("/");
-        let glob = glob::Pattern::new(&glob).map_err(|error| error.msg)?;
-        Ok(Self { text: text.to_owned(), glob })
+        let parts = before.into_iter().chain(names).map(Part::new).collect::<Result<_, _>>()?;
+        Ok(Self { text: text.to_owned(), parts })
     }
 
     /// What matches a folder matches everything in it.
     pub fn matches(&self, path: &str) -> bool {
-        let options = glob::MatchOptions { require_literal_separator: true, ..glob::MatchOptions::new() };
-        let mut ends = path.match_indices('/').map(|(at, _)| at).chain([path.len()]);
-        ends.any(|end| self.glob.matches_with(&path[..end], options))
+        let names: Vec<_> = path.split('/').collect();
+        // Each number of names that the parts so far can match, in rising order.
+        let mut counts = vec![0];
+        for part in &self.parts {
+            let Some(&fewest) = counts.first() else { return false };
+            counts = match part {
+                Part::AnyNames => (fewest..=names.len()).collect(),
+                Part::Name(glob) => {
+                    let goes_on = |&count: &usize| names.get(count).is_some_and(|name| glob.matches(name));
+                    counts.into_iter().filter(goes_on).map(|count| count + 1).collect()
+                }
+            };
+        }
+        !counts.is_empty()
     }
 }
 
-/// Within a name `**` means `*`, which the glob crate would refuse.
-fn single_stars(name: &str) -> String {
-    let mut chars: Vec<char> = name.chars().collect();
-    chars.dedup_by(|next, last| name != "**" && *next == '*' && *last == '*');
-    chars.into_iter().collect()
+impl Part {
+    fn new(text: &str) -> Result<Self, &'static str> {
+        if text == "**" {
+            return Ok(Self::AnyNames);
+        }
+        // Within a name `**` means `*`, which the glob crate would refuse.
+        let mut chars: Vec<char> = text.chars().collect();
+        chars.dedup_by(|next, last| *next == '*' && *last == '*');
+        glob::Pattern::new(&String::from_iter(chars)).map(Self::Name).map_err(|error| error.msg)
+    }
 }
 
 pub(crate) fn any_matches(patterns: &[Pattern], path: &str) -> bool {
