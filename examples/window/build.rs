@@ -1,3 +1,3 @@
 fn main() {
-    spirv_build::Build::new("shaders").derive("bytemuck::Pod").derive("bytemuck::Zeroable").compile();
+    spirv_build::Build::new("shaders").ash_helpers().derive("bytemuck::Pod").derive("bytemuck::Zeroable").compile();
 }

@@ -1,6 +1,6 @@
 //! The build script's side: options, the generated files, and what cargo is told.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::IsTerminal;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
@@ -10,6 +10,7 @@ use std::{env, process};
 use spirv_backend::{Diagnostic, Error};
 
 use crate::engine::{self, Engine, Failure, Progress, Record, Report};
+use crate::generate::helpers::Helpers;
 use crate::generate::rust;
 use crate::settings::{Resolved, Settings, Value};
 use crate::{advise, cannot, cargo, locked};
@@ -33,6 +34,7 @@ pub struct Build {
     out_dir: Option<PathBuf>,
     settings: Settings,
     derives: Vec<String>,
+    helpers: BTreeSet<Helpers>,
     forbid_unsafe: bool,
     rerun_if_changed: bool,
     threads: Option<usize>,
@@ -61,6 +63,7 @@ impl Build {
             out_dir: None,
             settings: Settings::default(),
             derives: Vec::new(),
+            helpers: BTreeSet::new(),
             forbid_unsafe: false,
             rerun_if_changed: true,
             threads: None,
@@ -134,6 +137,12 @@ impl Build {
     /// They always implement `Clone`, `Copy`, `Debug`, `Default` and `PartialEq`.
     pub fn derive(&mut self, path: &str) -> &mut Self {
         self.derives.push(path.to_owned());
+        self
+    }
+
+    /// Also generates code that creates modules, layouts and a device with `ash` 0.38, on which the crate must depend.
+    pub fn ash_helpers(&mut self) -> &mut Self {
+        self.helpers.insert(Helpers::Ash);
         self
     }
 
@@ -214,9 +223,7 @@ impl Build {
             cargo::rerun_if_changed(&self.folder)?;
         }
 
-        // Modules are stored little-endian, so only literals are right on other targets.
-        let literals = self.forbid_unsafe || cargo::variable_is("CARGO_CFG_TARGET_ENDIAN", "big");
-        let style = rust::Style::new(format!("{name}.{}", Record::FOLDER_EXTENSION), &self.derives, literals);
+        let style = self.style(&name);
         let output = out_dir.join(&style.folder);
         let mut engine = Engine::new(&self.folder, &output);
         engine.settings = self.settings.clone();
@@ -242,6 +249,12 @@ impl Build {
             modules: report.built.iter().map(|it| (it.shader.name.clone(), output.join(&it.module().path))).collect(),
             compiled: compiled.map(|built| built.shader.name.clone()).collect(),
         })
+    }
+
+    fn style(&self, stem: &str) -> rust::Style {
+        // Modules are stored little-endian, so only literals are right on other targets.
+        let literals = self.forbid_unsafe || cargo::variable_is("CARGO_CFG_TARGET_ENDIAN", "big");
+        rust::Style::new(format!("{stem}.{}", Record::FOLDER_EXTENSION), &self.derives, literals)
     }
 
     fn file_stem(&self, real: &Path) -> Result<String, Error> {
@@ -277,7 +290,8 @@ impl Build {
             return Ok(());
         }
         let watch_dir = engine::watch_dir(&package.canonicalize().unwrap_or(package), real);
-        engine.write(file, rust::tree(&report.built, output, &watch_dir)?.as_bytes())?;
+        let style = self.style(&self.file_stem(real)?);
+        engine.write(file, rust::tree(report, output, &watch_dir, &style, &self.helpers)?.as_bytes())?;
         #[cfg(feature = "cc")]
         if let Some(name) = &self.c_library {
             crate::generate::c_library::build(engine, name, &report.built, output)?;

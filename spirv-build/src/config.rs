@@ -1,5 +1,7 @@
 //! Reads `spirv.toml`.
 
+mod pipelines;
+
 use std::ops::Range;
 use std::path::Path;
 use std::{fs, io};
@@ -9,6 +11,7 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use crate::pattern::{Pattern, any_matches};
+use crate::pipeline::Declaration;
 use crate::settings::{self, Resolved, Settings, Value};
 
 pub(crate) const FILE_NAME: &str = "spirv.toml";
@@ -17,6 +20,7 @@ pub(crate) const FILE_NAME: &str = "spirv.toml";
 pub(crate) struct Config {
     pub include: Option<Vec<Pattern>>,
     pub exclude: Vec<Pattern>,
+    pub pipelines: Vec<Declaration>,
     pub link: Vec<Pattern>,
     front_ends: Vec<(Vec<Pattern>, Vec<String>)>,
     settings: Settings,
@@ -57,6 +61,7 @@ impl Config {
             config.overrides.push((files, reader.settings(&mut table)));
             reader.refuse_rest(table);
         }
+        config.pipelines = reader.pipelines(&mut root);
         reader.refuse_rest(root);
         reader.finish().map(|()| config)
     }
@@ -234,6 +239,10 @@ mod tests {
             ("[[override]]\nfiles = 'a'\nlink = 'b'", 3, 1, "unknown key `link`"),
             ("[[front-end]]\nfiles = 'a'\ncommand = 'cc {input}'", 3, 11, "no shell"),
             ("[[front-end]]\nfiles = 'a'\ncommand = []", 3, 11, "needs a program"),
+            ("[[pipeline]]\nname = 'a'", 1, 1, "lacks `stages`"),
+            ("[[pipeline]]\nname = 'a'\nstages = ['b', 1]", 3, 16, "expected a shader's name"),
+            ("[[pipeline]]\nname = 'a'\nstages = [{ shader = 'b', entry = 'c' }]", 3, 27, "unknown key `entry`"),
+            ("pipeline = [{ name = 'a b', stages = [] },\n{ name = 'aB', stages = [] }]", 2, 10, "line 1 is"),
             ("target = vulkan1.2", 1, 10, "invalid TOML"),
             ("target =\u{a0}'vulkan1.2'", 1, 9, "found U+00A0"),
             ("target = “vulkan1.2”", 1, 10, "found U+201C"),

@@ -25,6 +25,8 @@ pub enum ErrorKind {
     Crate,
     /// A shader or a linked file.
     Shader,
+    /// A `[[pipeline]]`, whose stages are missing or do not fit each other.
+    Pipeline,
 }
 
 impl Error {

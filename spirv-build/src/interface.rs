@@ -7,9 +7,10 @@ use std::fmt::{Display, Write};
 
 use spirv_backend::reflection::{
     ArgumentKind, BlockKind, DataType, Descriptor, DescriptorKind, EntryPoint, ImageView, Rate, Reflection,
-    Requirements, Scalar, StageVariable,
+    Requirements, Scalar, Stage, StageVariable,
 };
 
+use crate::pipeline::Membership;
 use crate::settings::Settings;
 
 /// The fact holds of the old module and of the new one, or of neither.
@@ -18,11 +19,18 @@ const EXACT: &str = "exact";
 const NEEDS: &str = "needs";
 /// It may come and go, but not change. Names use this rule: renaming is harmless, exchanging two names is not.
 const STABLE: &str = "stable";
+/// It is exact, and the modules that have it are handed over together.
+const GROUP: &str = "group";
 
-pub(crate) fn facts(reflection: &Reflection, in_code: &Settings) -> String {
+pub(crate) fn facts(reflection: &Reflection, in_code: &Settings, membership: &Membership) -> String {
     let mut facts = Facts::default();
     facts.add(EXACT, "the settings made in build.rs", in_code.describe());
-    reflection.entry_points.iter().for_each(|entry| facts.entry_point(entry));
+    membership.pipelines().iter().for_each(|(subject, stages)| facts.add(GROUP, subject, stages));
+    let feeds_back = reflection.requirements.capabilities.iter().any(|name| name == "TransformFeedback");
+    for entry in &reflection.entry_points {
+        facts.entry_point(entry);
+        facts.handover(entry, membership.has(entry) && !feeds_back);
+    }
     reflection.descriptors.iter().for_each(|descriptor| facts.descriptor(descriptor));
     if let Some(block) = &reflection.push_constants {
         facts.add(NEEDS, "the push constants", format_args!("{} bytes", block.size));
@@ -58,15 +66,6 @@ impl Facts {
                 self.add(EXACT, subject, format_args!("specialisation constant {id}"));
             }
         }
-        for block in &entry.blocks {
-            // The host fills a record, which may go unread. Another stage relies on each of the others.
-            let rule = if block.kind == BlockKind::ShaderRecord { NEEDS } else { EXACT };
-            let subject = format!("the {} of {name:?}", block.kind.name());
-            self.add(rule, &subject, shape(&block.data));
-            self.parts(&subject, "", &block.data);
-        }
-        entry.inputs.iter().for_each(|input| self.stage_variable(NEEDS, "input", name, input));
-        entry.outputs.iter().for_each(|output| self.stage_variable(EXACT, "output", name, output));
         for (index, argument) in entry.arguments.iter().enumerate() {
             let subject = format!("argument {index} of {name:?}");
             match &argument.kind {
@@ -85,17 +84,35 @@ impl Facts {
         }
     }
 
+    /// What passes between the stages of a pipeline is left out: that they fit is checked, and no app depends on it.
+    fn handover(&mut self, entry: &EntryPoint, is_in_pipeline: bool) {
+        let name = &entry.name;
+        if !is_in_pipeline || entry.stage == Stage::Vertex {
+            entry.inputs.iter().for_each(|input| self.stage_variable(NEEDS, "input", name, input));
+        }
+        if is_in_pipeline && entry.stage == Stage::Vertex {
+            // Its vertex buffers have room for these.
+            entry.unused_inputs.iter().for_each(|input| self.stage_variable(NEEDS, "input", name, input));
+        }
+        if !is_in_pipeline || entry.stage == Stage::Fragment {
+            entry.outputs.iter().for_each(|output| self.stage_variable(EXACT, "output", name, output));
+        }
+        for block in &entry.blocks {
+            let rule = match block.kind {
+                BlockKind::ShaderRecord => NEEDS,
+                _ if is_in_pipeline => continue,
+                _ => EXACT,
+            };
+            let subject = format!("the {} of {name:?}", block.kind.name());
+            self.add(rule, &subject, shape(&block.data));
+            self.parts(&subject, "", &block.data);
+        }
+    }
+
     fn stage_variable(&mut self, rule: &str, direction: &str, entry: &str, variable: &StageVariable) {
-        let place = match variable.component {
-            0 => format!("location {}", variable.location),
-            component => format!("location {} component {component}", variable.location),
-        };
+        let place = place_of(variable);
         let subject = format!("the {direction} of {entry:?} at {place}");
-        let rate = match variable.rate {
-            Rate::Vertex => String::new(),
-            other => format!(" for each {}", other.name().to_lowercase()),
-        };
-        self.add(rule, &subject, shape(&variable.data) + &rate);
+        self.add(rule, &subject, shape(&variable.data) + &rate_of(variable));
         self.parts(&subject, "", &variable.data);
         self.add(STABLE, format_args!("{direction} {:?} of {entry:?}", variable.name), place);
     }
@@ -182,7 +199,22 @@ impl Facts {
     }
 }
 
-fn scalar(scalar: Scalar) -> String {
+pub(crate) fn place_of(variable: &StageVariable) -> String {
+    match variable.component {
+        0 => format!("location {}", variable.location),
+        component => format!("location {} component {component}", variable.location),
+    }
+}
+
+/// What follows the variable's type.
+pub(crate) fn rate_of(variable: &StageVariable) -> String {
+    match variable.rate {
+        Rate::Vertex => String::new(),
+        other => format!(" for each {}", other.name().to_lowercase()),
+    }
+}
+
+pub(crate) fn scalar(scalar: Scalar) -> String {
     match scalar {
         Scalar::Bool => "bool".to_owned(),
         Scalar::Int(bits) => format!("u{bits}"),
@@ -191,7 +223,7 @@ fn scalar(scalar: Scalar) -> String {
     }
 }
 
-fn view(view: &ImageView) -> String {
+pub(crate) fn view(view: &ImageView) -> String {
     let traits = [(view.arrayed, " arrayed"), (view.multisampled, " multisampled"), (view.signed, " signed")];
     let traits: String = traits.iter().filter(|(has, _)| *has).map(|(_, word)| *word).collect();
     format!("{}{traits} {}, format {}", view.dimension, scalar(view.channel), view.format)

@@ -32,6 +32,7 @@ mod interface;
 mod letters;
 mod names;
 mod pattern;
+mod pipeline;
 mod record;
 mod settings;
 mod spirv_val;

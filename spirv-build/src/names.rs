@@ -90,6 +90,10 @@ pub(crate) struct Scope {
 }
 
 impl Scope {
+    pub fn has(&self, name: &str) -> bool {
+        self.taken.contains_key(name)
+    }
+
     /// Takes `name`, with a number after it if need be.
     pub fn claim(&mut self, name: String) -> String {
         let mut candidate = name.clone();

@@ -7,6 +7,7 @@
 //! | `exact` | not add, drop or change the fact |
 //! | `needs` | drop it |
 //! | `stable` | add or drop it, but not change it |
+//! | `group` | as `exact`; and the modules with one subject are handed over together or not at all |
 
 use std::collections::HashMap;
 
@@ -28,6 +29,11 @@ fn parse(text: &str) -> Vec<Fact<'_>> {
         Fact { rule: field(), subject: field(), value: field() }
     });
     facts.collect()
+}
+
+/// The subjects of the groups that a module is in.
+pub(crate) fn groups(interface: &str) -> Vec<&str> {
+    interface.lines().filter_map(|line| line.strip_prefix("group\t")?.split('\t').next()).collect()
 }
 
 /// The values that `facts` give each subject. A heap's binding has several.
@@ -57,7 +63,8 @@ pub fn check(name: &str, old: &str, new: &str) -> Result<(), Problem> {
             None => changes.push(format!("{subject}: new ({value})")),
         }
     }
-    let dropped = old.iter().filter(|fact| fact.rule == "exact" && !new_values.contains_key(fact.subject));
+    let dropped =
+        old.iter().filter(|fact| matches!(fact.rule, "exact" | "group") && !new_values.contains_key(fact.subject));
     changes.extend(dropped.map(|fact| format!("{}: gone (was {})", fact.subject, fact.value)));
     if changes.is_empty() {
         return Ok(());
@@ -76,7 +83,9 @@ mod tests {
 
     #[test]
     fn each_rule_allows_what_it_says() {
-        for (rule, may_add, may_drop) in [("exact", false, false), ("needs", false, true), ("stable", true, true)] {
+        for (rule, may_add, may_drop) in
+            [("exact", false, false), ("group", false, false), ("needs", false, true), ("stable", true, true)]
+        {
             let fact = format!("{rule}\tsize\t1\n");
             let changed = format!("{rule}\tsize\t2\n");
             assert_eq!(check("a", "", &fact).is_ok(), may_add, "{rule}");

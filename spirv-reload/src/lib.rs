@@ -16,7 +16,7 @@
 //! ```
 //!
 //! A module is handed over only if it is whole, comes from a watcher that has run since the app started, and fits the
-//! interface that the app was compiled against.
+//! interface that the app was compiled against. The stages of a `[[pipeline]]` come together, once they all fit.
 
 // These two are public only for `spirv-watch`, and may change in any release.
 #[doc(hidden)]
@@ -27,7 +27,7 @@ pub mod manifest;
 pub mod overlay;
 
 use std::borrow::Cow;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::fmt::{self, Display};
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -48,7 +48,7 @@ const PATIENCE: Duration = Duration::from_secs(2);
 pub struct Problem {
     /// The kind of trouble.
     pub kind: ProblemKind,
-    /// The file or shader that it is about. Empty for the whole folder.
+    /// The file, shader or pipeline that it is about. Empty for the whole folder.
     pub subject: String,
     /// Text to show, on one or more lines.
     pub message: String,
@@ -58,7 +58,7 @@ pub struct Problem {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum ProblemKind {
-    /// The source does not compile.
+    /// The source does not compile, or the stages of a pipeline do not fit each other.
     Compile,
     /// The new module has another interface. The app must be rebuilt.
     NeedsRebuild,
@@ -101,7 +101,11 @@ impl Update {
 #[derive(Debug)]
 struct Shader {
     interface: &'static str,
+    /// The pipelines that it is a stage of.
+    groups: Vec<&'static str>,
     words: Cow<'static, [u32]>,
+    /// Newer words that fit, and wait for the other stages.
+    next: Option<Vec<u32>>,
     /// The checksum of the files that were judged last, and why they were refused.
     judged: Option<u64>,
     refusal: Option<Problem>,
@@ -141,7 +145,8 @@ impl Reloader {
             // Knowing the checksum spares the first poll from reading every shader.
             let bytes = || words.iter().flat_map(|word| word.to_le_bytes()).collect::<Vec<_>>();
             let judged = folder.is_some().then(|| manifest::checksum(&bytes(), interface));
-            (name, Shader { interface, words: Cow::Borrowed(words), judged, refusal: None })
+            let groups = if folder.is_some() { interface::groups(interface) } else { Vec::new() };
+            (name, Shader { interface, groups, words: Cow::Borrowed(words), next: None, judged, refusal: None })
         });
         // What a watcher left behind may be older than the embedded shaders. What a running one shows is current.
         let left_behind = |folder: &Path| manifest::heading(folder).filter(|_| !manifest::has_publisher(folder));
@@ -187,32 +192,66 @@ impl Reloader {
         }
         self.handled = Some(heading);
 
-        let mut update = Update::default();
         let mut problems = manifest.problems;
+        let mut whole: Vec<_> = manifest.entries.iter().map(|entry| &*entry.name).collect();
         for (entry, files) in loaded {
             match files {
-                Some((words, interface)) => self.judge(entry, words, &interface, &mut update),
+                Some((words, interface)) => self.judge(entry, words, &interface),
                 None => {
+                    whole.retain(|name| *name != entry.name);
                     let message = format!("the module that spirv-watch published for `{}` is damaged", entry.name);
                     problems.push(Problem { kind: ProblemKind::Unreadable, subject: entry.name.clone(), message });
                 }
             }
         }
         problems.extend(manifest.entries.iter().filter_map(|entry| self.shaders.get(&*entry.name)?.refusal.clone()));
-        update.problems = problems.iter().filter(|problem| !self.problems.contains(problem)).cloned().collect();
+        let shaders = self.hand_over(&whole, &problems);
+        let new_problems = problems.iter().filter(|problem| !self.problems.contains(problem)).cloned().collect();
         self.problems = problems;
-        Some(update)
+        Some(Update { shaders, problems: new_problems })
     }
 
-    fn judge(&mut self, entry: &Entry, words: Vec<u32>, interface: &str, update: &mut Update) {
-        let Some((name, mut shader)) = self.shaders.remove_entry(&*entry.name) else { return };
+    fn judge(&mut self, entry: &Entry, words: Vec<u32>, interface: &str) {
+        let Some(shader) = self.shaders.get_mut(&*entry.name) else { return };
         shader.judged = Some(entry.checksum);
-        shader.refusal = interface::check(name, shader.interface, interface).err();
-        if shader.refusal.is_none() && *shader.words != words {
-            shader.words = Cow::Owned(words.clone());
-            update.shaders.push((name, words));
+        shader.refusal = interface::check(&entry.name, shader.interface, interface).err();
+        shader.next = (shader.refusal.is_none() && *shader.words != words).then_some(words);
+    }
+
+    /// Takes the new words of those among the `whole` shaders whose pipelines are ready.
+    fn hand_over(&mut self, whole: &[&str], problems: &[Problem]) -> Vec<(&'static str, Vec<u32>)> {
+        let stalled = self.stalled_groups(whole, problems);
+        let mut handed = Vec::new();
+        for name in whole {
+            let Some((name, mut shader)) = self.shaders.remove_entry(*name) else { continue };
+            if let Some(words) = shader.next.take_if(|_| !shader.groups.iter().any(|group| stalled.contains(group))) {
+                shader.words = Cow::Owned(words.clone());
+                handed.push((name, words));
+            }
+            self.shaders.insert(name, shader);
         }
-        self.shaders.insert(name, shader);
+        handed
+    }
+
+    /// The pipelines that must stay as they are. The watcher checked the newest version of each stage, so no stage may
+    /// move on without the others.
+    fn stalled_groups<'a>(&self, whole: &[&str], problems: &'a [Problem]) -> HashSet<&'a str> {
+        let whole: HashSet<_> = whole.iter().collect();
+        let unusable = self.shaders.iter().filter(|(name, shader)| !whole.contains(name) || shader.refusal.is_some());
+        let mut stalled: HashSet<&str> = problems.iter().map(|problem| &*problem.subject).collect();
+        stalled.extend(unusable.flat_map(|(_, shader)| &shader.groups));
+        // A changed stage that waits for one pipeline holds up the others that it is in.
+        loop {
+            let before = stalled.len();
+            for shader in self.shaders.values().filter(|shader| shader.next.is_some()) {
+                if shader.groups.iter().any(|group| stalled.contains(group)) {
+                    stalled.extend(&shader.groups);
+                }
+            }
+            if stalled.len() == before {
+                return stalled;
+            }
+        }
     }
 }
 

@@ -1,3 +1,3 @@
 fn main() {
-    spirv_build::compile_dir("shaders");
+    spirv_build::Build::new("shaders").ash_helpers().compile();
 }

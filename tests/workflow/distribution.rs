@@ -152,7 +152,8 @@ pub fn example(name: &str, package: &str) -> Project {
     project.replace("Cargo.toml", &format!("example-{name}"), package);
     project.replace("Cargo.toml", "../..", checkout().to_str().unwrap());
     project.write("src/main.rs", project.read("src/main.rs").replace("../../../templates", "../templates"));
-    project.write("shaders/spirv.toml", "spirv-val = true");
+    let settings = std::fs::read_to_string(project.path("shaders/spirv.toml")).unwrap_or_default();
+    project.write("shaders/spirv.toml", format!("spirv-val = true\n{settings}"));
     project.clean();
     project
 }

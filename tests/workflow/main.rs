@@ -12,6 +12,7 @@ mod generated;
 mod llc;
 mod one_command;
 mod ownership;
+mod pipelines;
 mod random;
 mod reload;
 mod support;

@@ -11,7 +11,7 @@ use crate::support::watcher::{Watcher, command};
 use crate::support::{Sandbox, assert_mentions, eventually, ir, run};
 
 /// What a build would embed now.
-fn embed(sandbox: &Sandbox) -> Embedded {
+pub fn embed(sandbox: &Sandbox) -> Embedded {
     let output = sandbox.path("embedded");
     let report = Engine::new(&sandbox.path("shaders"), &output).update(&|_| ControlFlow::Continue(()));
     assert!(report.failures.is_empty(), "{}", report.failures[0].error);
@@ -23,7 +23,7 @@ fn embed(sandbox: &Sandbox) -> Embedded {
     (None, shaders.collect::<Vec<_>>().leak())
 }
 
-fn next_update(reloader: &mut Reloader) -> Update {
+pub fn next_update(reloader: &mut Reloader) -> Update {
     let mut update = Update::default();
     eventually("there is an update", || {
         update = reloader.poll();
@@ -33,7 +33,7 @@ fn next_update(reloader: &mut Reloader) -> Update {
 }
 
 /// Saves atomically, so that no half-written file is an error of its own.
-fn save(sandbox: &Sandbox, name: &str, text: &str) {
+pub fn save(sandbox: &Sandbox, name: &str, text: &str) {
     sandbox.write("saving", text);
     sandbox.rename("saving", &format!("shaders/{name}.ll"));
 }

@@ -182,7 +182,8 @@ fn the_example_shows_good_edits_and_outlasts_bad_ones() {
 fn saving_hlsl_changes_the_pixels() {
     let project = example("window", "aurora-hlsl");
     project.copy("templates/hlsl/include", "shaders/include");
-    project.write("shaders/spirv.toml", format!("exclude = ['*.ll']\n{}", project.read("templates/hlsl/spirv.toml")));
+    let settings = project.read("shaders/spirv.toml") + &project.read("templates/hlsl/spirv.toml");
+    project.write("shaders/spirv.toml", format!("exclude = ['*.ll']\n{settings}"));
     let app = App::start(&project, &[]);
     app.wait_for_aurora();
     project.replace(

@@ -37,9 +37,10 @@ struct Aurora {
 
 impl window::App for Aurora {
     fn new(gpu: Arc<Gpu>) -> Result<Self> {
-        let palette = Uniform::new(gpu.clone(), aurora_frag::descriptors::PALETTE, bytemuck::bytes_of(&PALETTE))?;
-        let shaders = [screen_vert::SHADER, aurora_frag::SHADER];
-        let renderer = Renderer::new(gpu.clone(), shaders, &[(palette.layout, palette.set)])?;
+        let mut renderer = Renderer::new(gpu.clone(), shaders::pipelines::aurora::PIPELINE)?;
+        let descriptor = aurora_frag::descriptors::PALETTE;
+        let palette = Uniform::new(gpu.clone(), &renderer.layout, descriptor, bytemuck::bytes_of(&PALETTE))?;
+        renderer.sets = vec![palette.set];
         let reloader = Reloader::new(shaders::RELOAD);
         Ok(Self { renderer, _palette: palette, reloader, gpu, started: Instant::now() })
     }
@@ -48,7 +49,7 @@ impl window::App for Aurora {
         let update = self.reloader.poll();
         update.shaders().for_each(|(name, _)| eprintln!("reloaded {name}"));
         if update.changed(screen_vert::NAME) || update.changed(aurora_frag::NAME) {
-            self.renderer.reload(&self.reloader);
+            self.renderer.reload(&self.reloader)?;
         }
         self.renderer.show(self.reloader.problems());
 

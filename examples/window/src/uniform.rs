@@ -5,21 +5,20 @@ use std::sync::Arc;
 use ash::vk;
 
 use crate::renderer::{Gpu, Result};
-use crate::shaders::Descriptor;
+use crate::shaders::{AshLayout, Descriptor};
 
 pub struct Uniform {
     gpu: Arc<Gpu>,
     buffer: vk::Buffer,
     memory: vk::DeviceMemory,
     pool: vk::DescriptorPool,
-    pub layout: vk::DescriptorSetLayout,
     pub set: vk::DescriptorSet,
 }
 
 impl Uniform {
-    pub fn new(gpu: Arc<Gpu>, descriptor: Descriptor, contents: &[u8]) -> Result<Self> {
+    pub fn new(gpu: Arc<Gpu>, layout: &AshLayout, descriptor: Descriptor, contents: &[u8]) -> Result<Self> {
         let device = &gpu.device;
-        let ty = vk::DescriptorType::from_raw(descriptor.kind as i32);
+        let ty = descriptor.kind.for_ash();
         let visible = vk::MemoryPropertyFlags::HOST_VISIBLE | vk::MemoryPropertyFlags::HOST_COHERENT;
         unsafe {
             let info =
@@ -40,26 +39,19 @@ impl Uniform {
                 .cast::<u8>()
                 .copy_from(contents.as_ptr(), contents.len());
 
-            let binding = vk::DescriptorSetLayoutBinding::default().binding(descriptor.binding).descriptor_type(ty);
-            let bindings = [binding.descriptor_count(1).stage_flags(vk::ShaderStageFlags::FRAGMENT)];
-            let layout = device.create_descriptor_set_layout(
-                &vk::DescriptorSetLayoutCreateInfo::default().bindings(&bindings),
-                None,
-            )?;
-            let sizes = [vk::DescriptorPoolSize { ty, descriptor_count: 1 }];
             let pool = device.create_descriptor_pool(
-                &vk::DescriptorPoolCreateInfo::default().max_sets(1).pool_sizes(&sizes),
+                &vk::DescriptorPoolCreateInfo::default().max_sets(1).pool_sizes(&layout.pool_sizes),
                 None,
             )?;
             let set = device.allocate_descriptor_sets(
-                &vk::DescriptorSetAllocateInfo::default().descriptor_pool(pool).set_layouts(&[layout]),
+                &vk::DescriptorSetAllocateInfo::default().descriptor_pool(pool).set_layouts(&layout.set_layouts),
             )?[0];
 
             let write =
                 vk::WriteDescriptorSet::default().dst_set(set).dst_binding(descriptor.binding).descriptor_type(ty);
             let range = vk::DescriptorBufferInfo::default().buffer(buffer).range(vk::WHOLE_SIZE);
             device.update_descriptor_sets(&[write.buffer_info(&[range])], &[]);
-            Ok(Self { gpu, buffer, memory, pool, layout, set })
+            Ok(Self { gpu, buffer, memory, pool, set })
         }
     }
 }
@@ -68,7 +60,6 @@ impl Drop for Uniform {
     fn drop(&mut self) {
         unsafe {
             self.gpu.device.destroy_descriptor_pool(self.pool, None);
-            self.gpu.device.destroy_descriptor_set_layout(self.layout, None);
             self.gpu.device.destroy_buffer(self.buffer, None);
             self.gpu.device.free_memory(self.memory, None);
         }

@@ -12,6 +12,7 @@ mod front_end;
 mod jobs;
 mod linked;
 mod pass;
+mod pipelines;
 mod places;
 mod process;
 mod report;
@@ -136,6 +137,7 @@ impl Engine {
         pass.compile_all(observer, report);
         self.linked = pass.linked;
         lowering.finish(lowered.iter(), report);
+        pipelines::link(&self.store, &config.pipelines, &listing.shaders, report);
         report.inputs.iter().for_each(|input| report.places.add_route(&real, input));
         report.is_listed = true;
 
@@ -177,7 +179,6 @@ impl Engine {
 
     /// The contents of an output, if they are still what was written.
     pub fn read(&self, output: &Output) -> Option<Vec<u8>> {
-        let contents = self.store.outputs.read(&output.path).ok()?;
-        (contents.digest == output.digest).then_some(contents.bytes)
+        self.store.read(output)
     }
 }

@@ -19,6 +19,7 @@ use super::report::{Built, Failure, Observer, Progress, Report};
 use super::store::{Step, Store, cache_file};
 use crate::config::Config;
 use crate::generate::rust;
+use crate::pipeline::Membership;
 use crate::settings::{Resolved, Settings};
 use crate::{advise, cannot, interface, locked};
 
@@ -194,7 +195,8 @@ impl Pass<'_> {
     /// `digest` stands for the shader's IR, and `linked` for the linked files that it depends on.
     fn key(&self, shader: &Shader, common: &str, settings: &Resolved, digest: &str, linked: &str) -> String {
         let validator = settings.spirv_val.as_ref().map(|name| self.validator(name).stamp.clone());
-        let context = format!("{common} {:?} {validator:?} {linked}", settings.options);
+        let pipelines = Membership::of(shader, &self.config.pipelines).pipelines();
+        let context = format!("{common} {:?} {validator:?} {linked} {pipelines:?}", settings.options);
         let mut contexts = locked(&self.contexts);
         let context = contexts.entry(context).or_insert_with_key(|context| sha256(context));
         format!("{context} {digest} {}", shader.source)
@@ -209,7 +211,8 @@ impl Pass<'_> {
         let digest = digest()?;
         let key = |imports: &[String]| self.key(shader, common, &settings, &digest, &self.linked.key(imports));
         let step = self.store.current(&id, key)?;
-        (step.outputs.len() == 2 + usize::from(self.rust.is_some())).then_some(step)
+        let is_stage = !Membership::of(shader, &self.config.pipelines).is_empty();
+        (step.outputs.len() == 2 + usize::from(self.rust.is_some()) + usize::from(is_stage)).then_some(step)
     }
 
     /// Renews a shader that is not current, unless its front end is unfinished.
@@ -232,8 +235,8 @@ impl Pass<'_> {
         Ok(Some(Built { shader: shader.clone(), elapsed: Some(started.elapsed()), step }))
     }
 
-    /// Writes the module, its interface, and in a build script its Rust code, in that order. `digest` stands for the IR
-    /// that `backend` compiles, and errors call it `name`.
+    /// Writes the module, its interface, in a build script its Rust code, and for a pipeline its reflection, in that order.
+    /// `digest` stands for the IR that `backend` compiles, and errors call it `name`.
     fn compile(
         &self,
         shader: &Shader,
@@ -253,7 +256,8 @@ impl Pass<'_> {
         let compiled =
             compiled.map_err(|error| self.failures.remember(id.clone(), failure_key(), Vec::new(), error))?;
 
-        let facts = interface::facts(&compiled.reflection, self.in_code);
+        let membership = Membership::of(shader, &self.config.pipelines);
+        let facts = interface::facts(&compiled.reflection, self.in_code, &membership);
         let module = match self.rust {
             Some(_) => rust::module_file(shader),
             None => format!("{}.spv", shader.name),
@@ -261,6 +265,9 @@ impl Pass<'_> {
         let code = self.rust.map(|style| rust::shader_module(shader, &compiled, &facts, style));
         let mut files = vec![(module, crate::module_bytes(&compiled.words)), (interface_file(shader), facts.into())];
         files.extend(code.map(|code| (cache_file(&shader.source, "rs"), code.into())));
+        if !membership.is_empty() {
+            files.push((cache_file(&shader.source, "reflection"), compiled.reflection.to_stored().into()));
+        }
         self.store.record(&id, key(self.linked.key(&compiled.imports)), compiled.imports, &files)
     }
 

@@ -12,6 +12,7 @@ use super::discover::Shader;
 use super::places::Places;
 use super::store::{Output, Step};
 use crate::ErrorKind;
+use crate::pipeline::Pipeline;
 
 /// What an update is doing.
 #[derive(Clone, Copy, Debug)]
@@ -60,6 +61,11 @@ impl Built {
     pub(crate) fn code(&self) -> &Output {
         &self.step.outputs[2]
     }
+
+    /// Its stored reflection, if it is a stage of a pipeline.
+    pub(super) fn reflection(&self) -> &Output {
+        &self.step.outputs[self.step.outputs.len() - 1]
+    }
 }
 
 /// A shader, linked file or crate that could not be compiled. A shader keeps its last good module.
@@ -68,7 +74,7 @@ impl Built {
 pub struct Failure {
     /// What failed.
     pub kind: ErrorKind,
-    /// The path from the shader folder. It is empty if the fault lies with the folder or its `spirv.toml`.
+    /// The path from the shader folder, or `pipeline "name"`. It is empty if the fault lies with the folder as a whole.
     pub source: String,
     /// What is wrong.
     pub error: Error,
@@ -88,6 +94,10 @@ impl Failure {
 
     pub(super) fn of_crate(manifest: &str, error: Error) -> Self {
         Self { kind: ErrorKind::Crate, source: manifest.to_owned(), error, transcript: None }
+    }
+
+    pub(super) fn of_pipeline(subject: String, error: Error) -> Self {
+        Self { kind: ErrorKind::Pipeline, source: subject, error, transcript: None }
     }
 
     pub(super) fn shown_as(self, transcript: String) -> Self {
@@ -117,6 +127,8 @@ pub fn without_colour(text: &str) -> String {
 pub struct Report {
     /// Sorted by path, folder by folder.
     pub built: Vec<Built>,
+    /// Those whose stages are all built, and fit.
+    pub(crate) pipelines: Vec<Pipeline>,
     /// Linked files come first.
     pub failures: Vec<Failure>,
     /// The sources that have no result yet, because the update was halted or left a slow front end running.

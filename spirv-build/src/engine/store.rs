@@ -178,6 +178,12 @@ impl Store {
         self.outputs.digest(&output.path).is_ok_and(|actual| actual == output.digest)
     }
 
+    /// The contents of an output, if they are still what was written.
+    pub fn read(&self, output: &Output) -> Option<Vec<u8>> {
+        let contents = self.outputs.read(&output.path).ok()?;
+        (contents.digest == output.digest).then_some(contents.bytes)
+    }
+
     /// Stores a run of a step and the files that it made.
     pub fn record(
         &self,

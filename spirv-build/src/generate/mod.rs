@@ -3,6 +3,8 @@
 pub(crate) mod c;
 #[cfg(feature = "cc")]
 pub(crate) mod c_library;
+pub(crate) mod helpers;
+mod pipelines;
 pub(crate) mod rust;
 mod structs;
 mod values;

@@ -11,10 +11,98 @@ pub struct Shader {
     pub descriptors: &'static [Descriptor],
     /// The range of push constants, if the code reads any.
     pub push_constant_range: Option<PushConstantRange>,
+    /// The layout of a pipeline that holds this module alone.
+    pub layout: Layout,
     /// Ordered by id.
     pub spec_constants: &'static [SpecConstant],
     /// What the device must offer.
     pub requirements: Requirements,
+}
+
+/// Stages that `spirv.toml` declares together, and that the build has found to fit.
+#[derive(Clone, Copy, Debug)]
+pub struct Pipeline {
+    /// Its name in `spirv.toml`.
+    pub name: &'static str,
+    /// In the order of their declaration.
+    pub stages: &'static [PipelineStage],
+    /// The bindings and push constants of all stages.
+    pub layout: Layout,
+    /// What the device must offer.
+    pub requirements: Requirements,
+    /// The vertex shader's inputs. An index here is a binding.
+    pub vertex_buffers: &'static [VertexBuffer],
+}
+
+/// One stage of a [`Pipeline`].
+#[derive(Clone, Copy, Debug)]
+pub struct PipelineStage {
+    /// The module that holds it.
+    pub shader: &'static Shader,
+    /// Where it starts.
+    pub entry_point: EntryPoint,
+}
+
+/// What a pipeline layout holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Layout {
+    /// Each one once, by set and binding.
+    pub bindings: &'static [Binding],
+    /// One range for all the stages that read any.
+    pub push_constant_range: Option<PushConstantRange>,
+}
+
+impl Layout {
+    /// The bindings of each set, from set 0 to the last that has any.
+    pub fn sets(&self) -> impl Iterator<Item = &'static [Binding]> {
+        let all = self.bindings;
+        let sets = all.last().into_iter().flat_map(|last| 0..=last.set);
+        sets.map(move |set| &all[all.partition_point(|it| it.set < set)..all.partition_point(|it| it.set <= set)])
+    }
+}
+
+/// One binding of a set layout.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(clippy::struct_field_names)]
+pub struct Binding {
+    /// The descriptor set.
+    pub set: u32,
+    /// The binding within the set.
+    pub binding: u32,
+    /// The descriptor type that serves all its `descriptors`.
+    pub kind: DescriptorKind,
+    /// How many descriptors it holds. `None` is an unbounded array.
+    pub count: Option<u32>,
+    /// The stages that use it, as `VkShaderStageFlags`.
+    pub stages: u32,
+    /// How the stages declare it. There is at least one.
+    pub descriptors: &'static [Descriptor],
+}
+
+/// A buffer that a vertex shader's inputs come from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct VertexBuffer {
+    /// The size of the pipeline's struct `Vertex` or `Instance`.
+    pub stride: u32,
+    /// Whether it has an element for each instance, and not for each vertex.
+    pub per_instance: bool,
+    /// By location.
+    pub attributes: &'static [VertexAttribute],
+}
+
+/// What a [`VertexBuffer`] gives one location.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct VertexAttribute {
+    /// The name of the input.
+    pub name: &'static str,
+    /// Its location.
+    pub location: u32,
+    /// In bytes from the start of an element.
+    pub offset: u32,
+    /// Its `VkFormat`.
+    pub format: i32,
+    /// The type and number of its components.
+    pub components: (Scalar, u32),
 }
 
 /// A function that a pipeline or a command queue can start.
@@ -212,6 +300,8 @@ pub enum DescriptorKind {
     InputAttachment = 10,
     /// A scene that rays are traced through.
     AccelerationStructure = 1_000_150_000,
+    /// The type of a [`Binding`] whose descriptors are of several kinds, as a heap's may be.
+    Mutable = 1_000_351_000,
 }
 
 /// The fields of a `VkPushConstantRange`.
@@ -270,4 +360,17 @@ pub struct Requirements {
     pub device_properties: &'static [&'static str],
     /// The names of the `wgpu::Features` to enable, such as `SHADER_F16`, if the target is `wgpu`.
     pub wgpu_features: &'static [&'static str],
+}
+
+impl Requirements {
+    /// Nothing. An app that has needs of its own can state them as `Requirements { …, ..Requirements::NONE }`.
+    pub const NONE: Self = Self {
+        spirv_version: (1, 0),
+        vulkan_version: None,
+        capabilities: &[],
+        device_features: &[],
+        device_extensions: &[],
+        device_properties: &[],
+        wgpu_features: &[],
+    };
 }

@@ -1,20 +1,58 @@
 //! `#[repr(C)]` types with the layout of a shader's buffers, push constants, shader records and kernel arguments.
 //!
 //! Every byte belongs to a field, so the types can derive `bytemuck::Pod`, and each offset is asserted.
+//!
+//! Equal structs are one type. A shader's code is generated and cached alone, so it has each of its structs between
+//! marks, and [`Shared`] turns all but the first of each into an alias when the file is put together.
 
 use std::collections::HashMap;
 
 use spirv_backend::reflection::{ArgumentKind, BlockKind, DataType, DescriptorKind, Member, Reflection, Scalar};
 
 use super::{Code, emit};
+use crate::engine::sha256;
 use crate::names::{Scope, camel_case, code_span, snake_case};
 
 /// A derived `PartialEq` nests one expression in the next for each field, and thousands overflow rustc's stack.
 const MOST_DERIVED_COMPARISONS: usize = 512;
 
+/// A struct is `MARK identity MARK name MARK declaration MARK`. Users' text is escaped, and so holds none.
+const MARK: char = '\0';
+
+/// The path to each struct so far, by its identity.
+#[derive(Default)]
+pub(super) struct Shared(HashMap<String, String>);
+
+impl Shared {
+    /// Appends `marked`, which is the code of the module at `path`.
+    pub fn append(&mut self, code: &mut Code, path: &[String], marked: &str) {
+        let pieces: Vec<_> = marked.split(MARK).collect();
+        let (structs, rest) = pieces.as_chunks();
+        for &[before, identity, name, declaration] in structs {
+            code.text += before;
+            if let Some(first) = self.0.get(identity) {
+                let mut alias = Code { text: String::new(), depth: path.len() };
+                emit!(alias, "/// The same struct as `{first}`.");
+                emit!(alias, "pub type {name} = {}{first};", "super::".repeat(path.len()));
+                code.text += &alias.text;
+            } else {
+                self.0.insert(identity.to_owned(), format!("{}::{name}", path.join("::")));
+                code.text += declaration;
+            }
+        }
+        code.text.extend(rest.iter().copied());
+    }
+}
+
+/// Declares structs that have names.
+pub(super) fn declare_each<'a>(code: &mut Code, structs: impl Iterator<Item = &'a DataType>, derives: &str) {
+    let mut types = Types::new(code, derives);
+    structs.for_each(|data| drop(types.exactly(data, data.size(), "")));
+}
+
 /// Declares the structs, and an alias for each use that has a name.
 pub(super) fn declare(code: &mut Code, reflection: &Reflection, derives: &str) {
-    let mut types = Types { code, derives, scope: Scope::default(), declared: HashMap::new() };
+    let mut types = Types::new(code, derives);
     if let Some(block) = &reflection.push_constants {
         types.alias("PushConstants", "The push constants.", &block.data, block.size);
     }
@@ -66,6 +104,8 @@ fn padded_size(data: &DataType) -> u32 {
 #[derive(Clone)]
 struct Type {
     spelling: String,
+    /// The same in every module that has this type, whatever it is called there.
+    identity: String,
     zero: String,
     size: u32,
     align: u32,
@@ -80,13 +120,20 @@ impl Type {
             Scalar::Signed(_) => ('i', "0"),
             Scalar::Float(_) | Scalar::Int(_) | Scalar::Bool => ('u', "0"),
         };
-        Self { spelling: format!("{letter}{}", size * 8), zero: zero.to_owned(), size, align: size.max(1) }
+        let spelling = format!("{letter}{}", size * 8);
+        Self { identity: spelling.clone(), spelling, zero: zero.to_owned(), size, align: size.max(1) }
     }
 
     fn array(&self, count: u32) -> Self {
         let repeat = |item: &str| format!("[{item}; {count}]");
         let size = self.size.saturating_mul(count);
-        Self { spelling: repeat(&self.spelling), zero: repeat(&self.zero), size, align: self.align }
+        Self {
+            spelling: repeat(&self.spelling),
+            identity: repeat(&self.identity),
+            zero: repeat(&self.zero),
+            size,
+            align: self.align,
+        }
     }
 }
 
@@ -102,9 +149,15 @@ struct Types<'a> {
     scope: Scope,
     /// Each struct so far, by its data and its size in Rust.
     declared: HashMap<(DataType, u32), Type>,
+    /// The same by identity, since different data may be the same in Rust.
+    distinct: HashMap<String, Type>,
 }
 
-impl Types<'_> {
+impl<'a> Types<'a> {
+    fn new(code: &'a mut Code, derives: &'a str) -> Self {
+        Self { code, derives, scope: Scope::default(), declared: HashMap::new(), distinct: HashMap::new() }
+    }
+
     fn alias(&mut self, name: &str, doc: &str, data: &DataType, size: u32) {
         let ty = self.exactly(data, size, name);
         if ty.spelling != camel_case(name) {
@@ -113,7 +166,7 @@ impl Types<'_> {
         }
     }
 
-    /// A type of `size` bytes that starts with `data`. A new struct that the IR does not name is called `hint`.
+    /// A type of `size` bytes that starts with `data`. A new struct with no name, or a taken one, is called `hint`.
     fn exactly(&mut self, data: &DataType, size: u32, hint: &str) -> Type {
         match data {
             DataType::Scalar(scalar) if data.size() == size => return Type::scalar(*scalar),
@@ -130,28 +183,46 @@ impl Types<'_> {
         let ty = match data {
             DataType::Struct { name, members, .. } => {
                 let name = name.as_deref().map(|name| name.trim_start_matches("__cblayout_"));
-                self.structure(name.unwrap_or(hint), members, size)
+                self.structure(name, hint, members, size)
             }
-            _ => self.structure(hint, &[Member { name: Some("value".into()), offset: 0, data: data.clone() }], size),
+            _ => self.structure(
+                None,
+                hint,
+                &[Member { name: Some("value".into()), offset: 0, data: data.clone() }],
+                size,
+            ),
         };
         self.declared.insert(key, ty.clone());
         ty
     }
 
-    fn structure(&mut self, name: &str, members: &[Member], size: u32) -> Type {
-        let spelling = self.scope.claim(camel_case(name));
+    fn structure(&mut self, name: Option<&str>, hint: &str, members: &[Member], size: u32) -> Type {
         let mut fields = Vec::new();
         for (index, member) in members.iter().enumerate() {
             let field = member.name.clone().unwrap_or_else(|| format!("field{index}"));
             let end = members.get(index + 1).map_or(size, |next| next.offset);
-            self.place(&mut fields, name, field, &member.data, member.offset..end);
+            self.place(&mut fields, name.unwrap_or(hint), field, &member.data, member.offset..end);
         }
         let fields = with_padding(fields, size);
+        let name = name.map(camel_case);
+        let parts: Vec<_> = fields.iter().map(|field| (&field.name, &field.ty.identity)).collect();
+        let identity = sha256(format!("{name:?} {parts:?}"));
+        if let Some(ty) = self.distinct.get(&identity) {
+            return ty.clone();
+        }
+        // The members came first, so in `cbuffer ubo { UBO ubo; }` it is the user's struct that keeps the name.
+        let name = name.filter(|name| !self.scope.has(name)).unwrap_or_else(|| camel_case(hint));
+        let spelling = self.scope.claim(name);
         let natural = fields.iter().map(|field| field.ty.align).max().unwrap_or(1);
         let is_aligned = |field: &Field| field.offset.is_multiple_of(field.ty.align);
         let is_packed = !size.is_multiple_of(natural) || !fields.iter().all(is_aligned);
+        self.code.text += &format!("{MARK}{identity}{MARK}{spelling}{MARK}");
         self.write(&spelling, &fields, size, is_packed);
-        Type { zero: format!("{spelling}::ZERO"), spelling, size, align: if is_packed { 1 } else { natural } }
+        self.code.text.push(MARK);
+        let align = if is_packed { 1 } else { natural };
+        let ty = Type { zero: format!("{spelling}::ZERO"), spelling, identity: identity.clone(), size, align };
+        self.distinct.insert(identity, ty.clone());
+        ty
     }
 
     /// Adds the fields for one member, which may use the bytes in `room`.

@@ -5,6 +5,9 @@ use spirv_backend::reflection::{
     StageVariable,
 };
 
+use crate::pipeline::layout::{Binding, Layout, PushRange, Resource};
+use crate::pipeline::vertices::{Attribute, VertexBuffer};
+
 pub(super) fn quote(text: &str) -> String {
     format!("{text:?}")
 }
@@ -88,6 +91,36 @@ impl Values<'_> {
         format!(
             "{root}SpecConstant {{ id: {id}, name: {name:?}, scalar: {scalar}, size: {size}, default: {default:#x} }}"
         )
+    }
+
+    /// `resource` gives the path to a `Descriptor`.
+    pub fn layout(self, layout: &Layout, resource: impl Fn(&Resource) -> String) -> String {
+        let Self { root } = self;
+        let bindings = slice(&layout.bindings, |Binding { set, binding, kind, count, stages, resources }| {
+            let kind = kind.map_or("Mutable", |kind| kind.name());
+            let descriptors = slice(resources, &resource);
+            format!(
+                "{root}Binding {{ set: {set}, binding: {binding}, kind: {root}DescriptorKind::{kind}, \
+                count: {count:?}, stages: {stages:#x}, descriptors: {descriptors} }}"
+            )
+        });
+        let range = option(layout.push_range, |PushRange { stages, size }| {
+            format!("{root}PushConstantRange {{ stages: {stages:#x}, offset: 0, size: {size} }}")
+        });
+        format!("{root}Layout {{ bindings: {bindings}, push_constant_range: {range} }}")
+    }
+
+    pub fn vertex_buffer(self, VertexBuffer { is_per_instance, element, attributes }: &VertexBuffer) -> String {
+        let Self { root } = self;
+        let attributes = slice(attributes, |Attribute { name, location, offset, scalar, lanes, format }| {
+            let scalar = self.scalar(*scalar);
+            format!(
+                "{root}VertexAttribute {{ name: {name:?}, location: {location}, offset: {offset}, format: {format}, \
+                components: ({scalar}, {lanes}) }}"
+            )
+        });
+        let stride = element.size();
+        format!("{root}VertexBuffer {{ stride: {stride}, per_instance: {is_per_instance}, attributes: {attributes} }}")
     }
 
     fn scalar(self, scalar: Scalar) -> String {

@@ -2,20 +2,22 @@
 //!
 //! The `unsafe` blocks are Vulkan calls, and copies to and from mapped memory.
 
-use std::ffi::CStr;
 use std::slice;
 
 use ash::{khr, vk};
 
-use crate::shaders::{Descriptor, Shader};
+use crate::shaders::{AshLayout, AshNeeds, Descriptor, Shader};
 
 pub type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 /// Runs at least `invocations` of `shader` along x. Each buffer is copied to the device before, and back after.
 pub fn dispatch(shader: &Shader, buffers: &mut [(Descriptor, &mut [u8])], push: &[u8], invocations: u32) -> Result<()> {
     let mut gpu = Gpu::new(shader)?;
-    let (pipeline, layout, set_layouts) = gpu.pipeline(shader)?;
-    let sets = gpu.descriptor_sets(shader, &set_layouts)?;
+    let layouts = unsafe { AshLayout::new(&gpu.device, &shader.layout, 1)? };
+    let layout = layouts.pipeline_layout;
+    let pipeline = gpu.pipeline(shader, layout)?;
+    let sets = gpu.descriptor_sets(&layouts)?;
+    gpu.destructors.push(Box::new(move |device| unsafe { layouts.destroy(device) }));
     let mut mappings = Vec::new();
     for (descriptor, bytes) in buffers.iter() {
         mappings.push(gpu.bind_buffer(sets[descriptor.set as usize], descriptor, bytes)?);
@@ -35,10 +37,6 @@ pub fn dispatch(shader: &Shader, buffers: &mut [(Descriptor, &mut [u8])], push: 
     Ok(())
 }
 
-fn offers(extensions: &[vk::ExtensionProperties], name: &CStr) -> bool {
-    extensions.iter().any(|extension| extension.extension_name_as_c_str().is_ok_and(|it| it == name))
-}
-
 type Destructor = Box<dyn FnOnce(&ash::Device)>;
 
 struct Gpu {
@@ -53,40 +51,23 @@ struct Gpu {
 
 impl Gpu {
     fn new(shader: &Shader) -> Result<Self> {
-        let (major, minor) = shader.requirements.vulkan_version.ok_or("this is not a Vulkan shader")?;
-        let version = vk::make_api_version(0, major.into(), minor.into(), 0);
-        let mut extensions: Vec<_> = shader.requirements.device_extensions.iter().map(|name| name.as_ptr()).collect();
-        if let features @ [_, ..] = shader.requirements.device_features {
-            return Err(format!("`{}` needs {features:?}: enable them in `Gpu::new`", shader.name).into());
-        }
+        let needs = AshNeeds::new(&[shader.requirements]);
         unsafe {
             let library = ash::Entry::load().map_err(|error| format!("cannot load Vulkan: {error}"))?;
-            let application = vk::ApplicationInfo::default().api_version(version);
+            let application = vk::ApplicationInfo::default().api_version(needs.api_version());
             let mut info = vk::InstanceCreateInfo::default().application_info(&application);
             // The loader hides MoltenVK, the driver on macOS, from apps that do not ask for it.
             let portability = [khr::portability_enumeration::NAME.as_ptr()];
-            if offers(&library.enumerate_instance_extension_properties(None)?, khr::portability_enumeration::NAME) {
+            let offered = library.enumerate_instance_extension_properties(None)?;
+            if offered.iter().any(|it| it.extension_name_as_c_str().ok() == Some(khr::portability_enumeration::NAME)) {
                 info = info
                     .flags(vk::InstanceCreateFlags::ENUMERATE_PORTABILITY_KHR)
                     .enabled_extension_names(&portability);
             }
             let instance = library.create_instance(&info, None)?;
-            let compute_family = |physical| {
-                let families = instance.get_physical_device_queue_family_properties(physical);
-                let index = families.iter().position(|family| family.queue_flags.contains(vk::QueueFlags::COMPUTE))?;
-                Some((physical, index as u32))
-            };
-            let (physical, family) = (instance.enumerate_physical_devices()?.into_iter())
-                .filter(|&physical| instance.get_physical_device_properties(physical).api_version >= version)
-                .find_map(compute_family)
-                .ok_or(format!("there is no Vulkan {major}.{minor} device"))?;
-            // A device that has this extension requires it.
-            if offers(&instance.enumerate_device_extension_properties(physical)?, khr::portability_subset::NAME) {
-                extensions.push(khr::portability_subset::NAME.as_ptr());
-            }
+            let (physical, family) = choose_device(&instance, &needs)?;
             let queues = [vk::DeviceQueueCreateInfo::default().queue_family_index(family).queue_priorities(&[1.0])];
-            let info = vk::DeviceCreateInfo::default().queue_create_infos(&queues).enabled_extension_names(&extensions);
-            let device = instance.create_device(physical, &info, None)?;
+            let device = needs.create_device(&instance, physical, &queues)?;
             Ok(Self { instance, physical, device, family, destructors: Vec::new(), _library: library })
         }
     }
@@ -101,61 +82,25 @@ impl Gpu {
         object
     }
 
-    fn pipeline(
-        &mut self,
-        shader: &Shader,
-    ) -> Result<(vk::Pipeline, vk::PipelineLayout, Vec<vk::DescriptorSetLayout>)> {
-        let entry = shader.entry_points[0];
-        let stage = vk::ShaderStageFlags::from_raw(entry.stage as u32);
-        let mut set_layouts = Vec::new();
-        for set in 0..shader.descriptors.last().map_or(0, |last| last.set + 1) {
-            let bindings = shader.descriptors.iter().filter(|descriptor| descriptor.set == set).map(|descriptor| {
-                vk::DescriptorSetLayoutBinding::default()
-                    .binding(descriptor.binding)
-                    .descriptor_type(descriptor_type(descriptor))
-                    .descriptor_count(descriptor.count.unwrap_or(1))
-                    .stage_flags(stage)
-            });
-            let bindings: Vec<_> = bindings.collect();
-            let info = vk::DescriptorSetLayoutCreateInfo::default().bindings(&bindings);
-            let layout = unsafe { self.device.create_descriptor_set_layout(&info, None)? };
-            set_layouts.push(self.own(layout, ash::Device::destroy_descriptor_set_layout));
-        }
-        let range = shader.push_constant_range.map(|range| vk::PushConstantRange {
-            stage_flags: vk::ShaderStageFlags::from_raw(range.stages),
-            offset: range.offset,
-            size: range.size,
-        });
+    fn pipeline(&mut self, shader: &Shader, layout: vk::PipelineLayout) -> Result<vk::Pipeline> {
         unsafe {
-            let info = vk::PipelineLayoutCreateInfo::default()
-                .set_layouts(&set_layouts)
-                .push_constant_ranges(range.as_slice());
-            let layout =
-                self.own(self.device.create_pipeline_layout(&info, None)?, ash::Device::destroy_pipeline_layout);
-            let info = vk::ShaderModuleCreateInfo::default().code(shader.spirv);
-            let module = self.own(self.device.create_shader_module(&info, None)?, ash::Device::destroy_shader_module);
-            let stage = vk::PipelineShaderStageCreateInfo::default().stage(stage).module(module).name(entry.name);
+            let module = self.own(shader.ash_module(&self.device)?, ash::Device::destroy_shader_module);
+            let stage = vk::PipelineShaderStageCreateInfo::default()
+                .stage(vk::ShaderStageFlags::COMPUTE)
+                .module(module)
+                .name(shader.entry_points[0].name);
             let info = vk::ComputePipelineCreateInfo::default().stage(stage).layout(layout);
             let created = self.device.create_compute_pipelines(vk::PipelineCache::null(), &[info], None);
-            let pipeline = self.own(created.map_err(|(_, error)| error)?[0], ash::Device::destroy_pipeline);
-            Ok((pipeline, layout, set_layouts))
+            Ok(self.own(created.map_err(|(_, error)| error)?[0], ash::Device::destroy_pipeline))
         }
     }
 
-    fn descriptor_sets(
-        &mut self,
-        shader: &Shader,
-        layouts: &[vk::DescriptorSetLayout],
-    ) -> Result<Vec<vk::DescriptorSet>> {
-        let size = |it: &Descriptor| vk::DescriptorPoolSize {
-            ty: descriptor_type(it),
-            descriptor_count: it.count.unwrap_or(1),
-        };
-        let sizes: Vec<_> = shader.descriptors.iter().map(size).collect();
-        let info = vk::DescriptorPoolCreateInfo::default().max_sets(layouts.len() as u32).pool_sizes(&sizes);
+    fn descriptor_sets(&mut self, layout: &AshLayout) -> Result<Vec<vk::DescriptorSet>> {
+        let count = layout.set_layouts.len() as u32;
+        let info = vk::DescriptorPoolCreateInfo::default().max_sets(count).pool_sizes(&layout.pool_sizes);
         unsafe {
             let pool = self.own(self.device.create_descriptor_pool(&info, None)?, ash::Device::destroy_descriptor_pool);
-            let info = vk::DescriptorSetAllocateInfo::default().descriptor_pool(pool).set_layouts(layouts);
+            let info = vk::DescriptorSetAllocateInfo::default().descriptor_pool(pool).set_layouts(&layout.set_layouts);
             Ok(self.device.allocate_descriptor_sets(&info)?)
         }
     }
@@ -181,7 +126,7 @@ impl Gpu {
             let write = vk::WriteDescriptorSet::default()
                 .dst_set(set)
                 .dst_binding(descriptor.binding)
-                .descriptor_type(descriptor_type(descriptor))
+                .descriptor_type(descriptor.kind.for_ash())
                 .buffer_info(&whole);
             self.device.update_descriptor_sets(&[write], &[]);
             let mapped = self.device.map_memory(memory, 0, vk::WHOLE_SIZE, Default::default())?.cast::<u8>();
@@ -217,8 +162,19 @@ impl Gpu {
     }
 }
 
-fn descriptor_type(descriptor: &Descriptor) -> vk::DescriptorType {
-    vk::DescriptorType::from_raw(descriptor.kind as i32)
+/// The first device that will do, and its queue family for compute.
+fn choose_device(instance: &ash::Instance, needs: &AshNeeds) -> Result<(vk::PhysicalDevice, u32)> {
+    let mut refusal = "no Vulkan device will do".to_owned();
+    for physical in unsafe { instance.enumerate_physical_devices()? } {
+        let lacking = unsafe { needs.lacking(instance, physical)? };
+        let families = unsafe { instance.get_physical_device_queue_family_properties(physical) };
+        match families.iter().position(|family| family.queue_flags.contains(vk::QueueFlags::COMPUTE)) {
+            Some(family) if lacking.is_empty() => return Ok((physical, family as u32)),
+            Some(_) => refusal += &format!("; one lacks {}", lacking.join(", ")),
+            None => refusal += "; one cannot compute",
+        }
+    }
+    Err(refusal.into())
 }
 
 impl Drop for Gpu {

@@ -20,14 +20,14 @@ struct App {
 
 impl window::App for App {
     fn new(gpu: Arc<Gpu>) -> Result<Self> {
-        let renderer = Renderer::new(gpu, [shaders::triangle::SHADER, shaders::colour::SHADER], &[])?;
+        let renderer = Renderer::new(gpu, shaders::pipelines::screen::PIPELINE)?;
         Ok(Self { renderer, reloader: Reloader::new(shaders::RELOAD), started: Instant::now() })
     }
 
     fn frame(&mut self) -> Result<()> {
         let update = self.reloader.poll();
         if update.shaders().len() > 0 {
-            self.renderer.reload(&self.reloader);
+            self.renderer.reload(&self.reloader)?;
         }
         self.renderer.show(self.reloader.problems());
         self.renderer.draw(&self.started.elapsed().as_secs_f32().to_ne_bytes())

@@ -3,6 +3,7 @@
 pub mod app;
 pub mod ir;
 pub mod project;
+pub mod stage;
 pub mod watcher;
 
 use std::collections::BTreeMap;

@@ -7,6 +7,15 @@ use winit::raw_window_handle::{HasDisplayHandle, HasWindowHandle};
 use winit::window::Window;
 
 use super::Result;
+use crate::shaders::{AshNeeds, PIPELINES, Requirements};
+
+/// What the renderer itself needs.
+const RENDERER: Requirements = Requirements {
+    vulkan_version: Some((1, 3)),
+    device_features: &["dynamicRendering", "synchronization2"],
+    device_extensions: &[khr::swapchain::NAME],
+    ..Requirements::NONE
+};
 
 pub struct Gpu {
     pub instance: ash::Instance,
@@ -27,9 +36,11 @@ impl Gpu {
     pub fn new(window: Window) -> Result<Arc<Self>> {
         let display = window.display_handle()?.as_raw();
         let handle = window.window_handle()?.as_raw();
+        let requirements: Vec<_> = PIPELINES.iter().map(|pipeline| pipeline.requirements).chain([RENDERER]).collect();
+        let needs = AshNeeds::new(&requirements);
         unsafe {
             let library = ash::Entry::load().map_err(|error| format!("cannot load Vulkan: {error}"))?;
-            let application = vk::ApplicationInfo::default().api_version(vk::API_VERSION_1_3);
+            let application = vk::ApplicationInfo::default().api_version(needs.api_version());
             let mut extensions = ash_window::enumerate_required_extensions(display)?.to_vec();
             let mut flags = vk::InstanceCreateFlags::empty();
             // The loader hides MoltenVK, the driver on macOS, from apps that do not ask for it.
@@ -46,37 +57,11 @@ impl Gpu {
             let surface = ash_window::create_surface(&library, &instance, display, handle, None)?;
             let surfaces = khr::surface::Instance::new(&library, &instance);
 
-            let presenting_family = |physical| {
-                let families = instance.get_physical_device_queue_family_properties(physical);
-                (0..).zip(families).find_map(|(index, family)| {
-                    let presents = surfaces.get_physical_device_surface_support(physical, index, surface) == Ok(true);
-                    (presents && family.queue_flags.contains(vk::QueueFlags::GRAPHICS)).then_some((physical, index))
-                })
-            };
-            let (physical, family) = (instance.enumerate_physical_devices()?.into_iter())
-                .filter(|&physical| {
-                    instance.get_physical_device_properties(physical).api_version >= vk::API_VERSION_1_3
-                })
-                .find_map(presenting_family)
-                .ok_or("no Vulkan 1.3 device can present to this window")?;
-
+            let presents =
+                |physical, family| surfaces.get_physical_device_surface_support(physical, family, surface) == Ok(true);
+            let (physical, family) = choose_device(&instance, &needs, presents)?;
             let queues = [vk::DeviceQueueCreateInfo::default().queue_family_index(family).queue_priorities(&[1.0])];
-            let mut extensions = vec![khr::swapchain::NAME.as_ptr()];
-            // A device that has this extension requires it.
-            let offered = instance.enumerate_device_extension_properties(physical)?;
-            if offered.iter().any(|it| it.extension_name_as_c_str().ok() == Some(khr::portability_subset::NAME)) {
-                extensions.push(khr::portability_subset::NAME.as_ptr());
-            }
-            // Every Vulkan 1.3 device has these. A shader's `REQUIREMENTS` list any others that it needs.
-            let mut features = vk::PhysicalDeviceVulkan13Features::default()
-                .dynamic_rendering(true)
-                .synchronization2(true)
-                .shader_demote_to_helper_invocation(true);
-            let info = vk::DeviceCreateInfo::default()
-                .queue_create_infos(&queues)
-                .enabled_extension_names(&extensions)
-                .push_next(&mut features);
-            let device = instance.create_device(physical, &info, None)?;
+            let device = needs.create_device(&instance, physical, &queues)?;
 
             // With an sRGB format, shaders write linear light.
             let formats = surfaces.get_physical_device_surface_formats(physical, surface)?;
@@ -101,6 +86,27 @@ impl Gpu {
             }))
         }
     }
+}
+
+/// The first device that will do, and a queue family that can draw and present.
+fn choose_device(
+    instance: &ash::Instance,
+    needs: &AshNeeds,
+    presents: impl Fn(vk::PhysicalDevice, u32) -> bool,
+) -> Result<(vk::PhysicalDevice, u32)> {
+    let mut refusal = "no Vulkan device will do".to_owned();
+    for physical in unsafe { instance.enumerate_physical_devices()? } {
+        let lacking = unsafe { needs.lacking(instance, physical)? };
+        let mut families = (0..).zip(unsafe { instance.get_physical_device_queue_family_properties(physical) });
+        match families
+            .find(|&(index, it)| it.queue_flags.contains(vk::QueueFlags::GRAPHICS) && presents(physical, index))
+        {
+            Some((family, _)) if lacking.is_empty() => return Ok((physical, family)),
+            Some(_) => refusal += &format!("; one lacks {}", lacking.join(", ")),
+            None => refusal += "; one cannot draw in this window",
+        }
+    }
+    Err(refusal.into())
 }
 
 impl Drop for Gpu {

@@ -16,9 +16,9 @@ use ash::vk;
 use spirv_reload::{Problem, Reloader, overlay};
 
 pub use self::gpu::Gpu;
-use self::pipeline::{Pipeline, Stage};
+use self::pipeline::Pipeline;
 use self::swapchain::{Swapchain, Target, WHOLE_IMAGE};
-use crate::shaders::Shader;
+use crate::shaders::{self, AshLayout, AshStages};
 
 pub type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
@@ -34,10 +34,10 @@ struct Frame {
 
 pub struct Renderer {
     gpu: Arc<Gpu>,
-    shaders: [Shader; 2],
-    sets: Vec<vk::DescriptorSet>,
-    push_stages: vk::ShaderStageFlags,
-    layout: vk::PipelineLayout,
+    declared: shaders::Pipeline,
+    pub layout: AshLayout,
+    /// They are bound from set 0 on, and must outlive the renderer.
+    pub sets: Vec<vk::DescriptorSet>,
     pipeline: Rc<Pipeline>,
     /// Pipelines that other threads are creating, oldest first.
     pending: VecDeque<JoinHandle<VkResult<Pipeline>>>,
@@ -48,23 +48,11 @@ pub struct Renderer {
 }
 
 impl Renderer {
-    /// `shaders` are a vertex and a fragment shader. `sets` are bound from set 0 on, and must outlive the renderer.
-    pub fn new(
-        gpu: Arc<Gpu>,
-        shaders: [Shader; 2],
-        sets: &[(vk::DescriptorSetLayout, vk::DescriptorSet)],
-    ) -> Result<Self> {
-        let (set_layouts, sets): (Vec<_>, Vec<_>) = sets.iter().copied().unzip();
-        let mut push = vk::PushConstantRange::default();
-        for range in shaders.iter().filter_map(|shader| shader.push_constant_range) {
-            push.stage_flags |= vk::ShaderStageFlags::from_raw(range.stages);
-            push.size = push.size.max(range.size);
-        }
-        let ranges = Vec::from_iter((push.size > 0).then_some(push));
+    pub fn new(gpu: Arc<Gpu>, declared: shaders::Pipeline) -> Result<Self> {
         unsafe {
-            let info = vk::PipelineLayoutCreateInfo::default().set_layouts(&set_layouts).push_constant_ranges(&ranges);
-            let layout = gpu.device.create_pipeline_layout(&info, None)?;
-            let pipeline = Rc::new(Pipeline::new(gpu.clone(), layout, &shaders.map(|it| stage(&it, it.spirv)))?);
+            let layout = AshLayout::new(&gpu.device, &declared.layout, 1)?;
+            let stages = AshStages::new(&gpu.device, &declared)?;
+            let pipeline = Rc::new(Pipeline::new(gpu.clone(), layout.pipeline_layout, stages)?);
 
             let info = vk::CommandPoolCreateInfo::default()
                 .flags(vk::CommandPoolCreateFlags::RESET_COMMAND_BUFFER)
@@ -80,16 +68,13 @@ impl Renderer {
                     .create_fence(&vk::FenceCreateInfo::default().flags(vk::FenceCreateFlags::SIGNALED), None)?;
                 frames.push(Frame { commands, acquired, finished, pipeline: None });
             }
-            let push_stages = push.stage_flags;
-            let pending = VecDeque::new();
             Ok(Self {
                 gpu,
-                shaders,
-                sets,
-                push_stages,
+                declared,
                 layout,
+                sets: Vec::new(),
                 pipeline,
-                pending,
+                pending: VecDeque::new(),
                 pool,
                 frames,
                 swapchain: None,
@@ -99,11 +84,12 @@ impl Renderer {
     }
 
     /// Starts a pipeline from the newest shaders. Frames go on with the old one until it is ready.
-    pub fn reload(&mut self, reloader: &Reloader) {
-        let stages = self.shaders.map(|shader| stage(&shader, reloader.words(shader.name).unwrap_or(shader.spirv)));
+    pub fn reload(&mut self, reloader: &Reloader) -> Result<()> {
+        let stages = unsafe { AshStages::with_words(&self.gpu.device, &self.declared, |name| reloader.words(name))? };
         let gpu = self.gpu.clone();
-        let layout = self.layout;
-        self.pending.push_back(thread::spawn(move || Pipeline::new(gpu, layout, &stages)));
+        let layout = self.layout.pipeline_layout;
+        self.pending.push_back(thread::spawn(move || Pipeline::new(gpu, layout, stages)));
+        Ok(())
     }
 
     /// Writes these over the picture from now on.
@@ -190,16 +176,17 @@ impl Renderer {
             vk::RenderingInfo::default().render_area(extent.into()).layer_count(1).color_attachments(&attachments);
         let viewport = vk::Viewport::default().width(extent.width as f32).height(extent.height as f32).max_depth(1.0);
         let graphics = vk::PipelineBindPoint::GRAPHICS;
+        let AshLayout { pipeline_layout, push_constant_stages, .. } = self.layout;
         unsafe {
             device.begin_command_buffer(commands, &Default::default())?;
             device.cmd_pipeline_barrier2(commands, &vk::DependencyInfo::default().image_memory_barriers(&before));
             device.cmd_begin_rendering(commands, &rendering);
             device.cmd_bind_pipeline(commands, graphics, self.pipeline.handle);
             if !self.sets.is_empty() {
-                device.cmd_bind_descriptor_sets(commands, graphics, self.layout, 0, &self.sets, &[]);
+                device.cmd_bind_descriptor_sets(commands, graphics, pipeline_layout, 0, &self.sets, &[]);
             }
-            if !self.push_stages.is_empty() {
-                device.cmd_push_constants(commands, self.layout, self.push_stages, 0, push);
+            if !push_constant_stages.is_empty() {
+                device.cmd_push_constants(commands, pipeline_layout, push_constant_stages, 0, push);
             }
             device.cmd_set_viewport(commands, 0, &[viewport]);
             device.cmd_set_scissor(commands, 0, &[extent.into()]);
@@ -227,11 +214,6 @@ fn clear_rect(&overlay::Rectangle { x, y, width, height }: &overlay::Rectangle) 
     vk::ClearRect::default().rect(vk::Rect2D { offset, extent: vk::Extent2D { width, height } }).layer_count(1)
 }
 
-fn stage(shader: &Shader, words: &[u32]) -> Stage {
-    let entry = shader.entry_points[0];
-    Stage { flags: vk::ShaderStageFlags::from_raw(entry.stage as u32), entry_point: entry.name, words: words.to_vec() }
-}
-
 impl Drop for Renderer {
     fn drop(&mut self) {
         self.pending.drain(..).for_each(|thread| drop(thread.join()));
@@ -243,7 +225,7 @@ impl Drop for Renderer {
                 device.destroy_fence(frame.finished, None);
             }
             device.destroy_command_pool(self.pool, None);
-            device.destroy_pipeline_layout(self.layout, None);
+            self.layout.destroy(device);
         }
     }
 }

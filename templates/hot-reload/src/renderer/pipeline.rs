@@ -1,19 +1,12 @@
 //! A pipeline that draws without vertex buffers.
 
-use std::ffi::CStr;
 use std::sync::Arc;
 
 use ash::prelude::VkResult;
 use ash::vk;
 
 use super::Gpu;
-
-/// One stage's code, owned so that it can go to another thread.
-pub struct Stage {
-    pub flags: vk::ShaderStageFlags,
-    pub entry_point: &'static CStr,
-    pub words: Vec<u32>,
-}
+use crate::shaders::AshStages;
 
 pub struct Pipeline {
     gpu: Arc<Gpu>,
@@ -21,15 +14,8 @@ pub struct Pipeline {
 }
 
 impl Pipeline {
-    pub fn new(gpu: Arc<Gpu>, layout: vk::PipelineLayout, stages: &[Stage]) -> VkResult<Self> {
-        let mut infos = Vec::new();
-        for stage in stages {
-            let code = vk::ShaderModuleCreateInfo::default().code(&stage.words);
-            let module = unsafe { gpu.device.create_shader_module(&code, None)? };
-            infos.push(
-                vk::PipelineShaderStageCreateInfo::default().stage(stage.flags).module(module).name(stage.entry_point),
-            );
-        }
+    pub fn new(gpu: Arc<Gpu>, layout: vk::PipelineLayout, stages: AshStages) -> VkResult<Self> {
+        let infos = stages.infos();
         let vertex_input = vk::PipelineVertexInputStateCreateInfo::default();
         let assembly =
             vk::PipelineInputAssemblyStateCreateInfo::default().topology(vk::PrimitiveTopology::TRIANGLE_LIST);
@@ -56,7 +42,7 @@ impl Pipeline {
             .layout(layout)
             .push_next(&mut rendering);
         let created = unsafe { gpu.device.create_graphics_pipelines(vk::PipelineCache::null(), &[info], None) };
-        infos.iter().for_each(|stage| unsafe { gpu.device.destroy_shader_module(stage.module, None) });
+        unsafe { stages.destroy(&gpu.device) };
         Ok(Self { handle: created.map_err(|(_, error)| error)?[0], gpu })
     }
 }
