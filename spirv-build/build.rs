@@ -1,6 +1,6 @@
 //! Hashes this crate's sources, so that caches can tell two checkouts of one version apart.
 //!
-//! `spirv-backend` has the same script: a published crate can neither read nor run another's files.
+//! `spirv-backend` has a script like this: a published crate can neither read nor run another's files.
 
 use std::hash::{DefaultHasher, Hasher};
 use std::path::Path;
@@ -8,7 +8,9 @@ use std::{fs, io};
 
 fn main() -> io::Result<()> {
     println!("cargo:rerun-if-changed=src");
-    println!("cargo:rustc-env=SOURCE_HASH={:016x}", hash(Path::new("src"))?);
+    println!("cargo:rerun-if-changed=include");
+    let sum = hash(Path::new("src"))?.wrapping_add(hash(Path::new("include"))?);
+    println!("cargo:rustc-env=SOURCE_HASH={sum:016x}");
     Ok(())
 }
 
@@ -17,7 +19,7 @@ fn hash(path: &Path) -> io::Result<u64> {
     if path.is_dir() {
         return fs::read_dir(path)?.try_fold(0u64, |sum, entry| Ok(sum.wrapping_add(hash(&entry?.path())?)));
     }
-    if path.extension().is_none_or(|extension| extension != "rs") {
+    if path.extension().is_none_or(|extension| extension != "rs" && extension != "h") {
         return Ok(0);
     }
     let mut hasher = DefaultHasher::new();

@@ -1,12 +1,14 @@
 //! How fast the modules run, beside LLVM's and glslang's for the same HLSL.
 
+use std::fs;
 use std::time::Duration;
 
-use anyhow::{Result, ensure};
+use anyhow::{Error, Result, ensure};
+use execution_tests::tools::lower_hlsl;
 use execution_tests::vulkan::{Pass, Resource, Work};
 use spirv_backend::{Compiled, Options, Source};
 
-use crate::process::{FRONT_END, GLSLANG, LLVM_23, read_module};
+use crate::process::{GLSLANG, LLVM_23, read_module};
 use crate::{Setup, own_file, row};
 
 /// With the workgroups of each. All read floats at binding 0, and write floats at binding 1.
@@ -51,10 +53,12 @@ pub fn run(setup: &Setup) -> Result<()> {
 
 /// Ours, then those of the peers that make a valid one.
 fn modules(setup: &Setup, kernel: &str) -> Result<Vec<(&'static str, Compiled)>> {
-    let (hlsl, ir, module) =
-        (own_file(&format!("kernels/{kernel}.hlsl")), setup.scratch("k.ll"), setup.scratch("k.spv"));
-    FRONT_END.compile(&hlsl, &ir)?;
-    let ours = spirv_backend::compile(&Source::new(kernel, std::fs::read_to_string(&ir)?), &Options::default())?;
+    let hlsl = own_file(&format!("kernels/{kernel}.hlsl"));
+    let text = lower_hlsl(&[("k.comp", &fs::read_to_string(&hlsl)?)], "").map_err(Error::msg)?;
+    let ir = setup.scratch("k.ll");
+    fs::write(&ir, &text)?;
+    let module = setup.scratch("k.spv");
+    let ours = spirv_backend::compile(&Source::new(kernel, text), &Options::default())?;
     let mut modules = vec![("ours", ours.clone())];
     for (peer, input) in [(LLVM_23, &ir), (GLSLANG, &hlsl)] {
         let words = peer.compile(input, &module).and_then(|_| read_module(&module));

@@ -41,14 +41,6 @@ pub const LLVM_23: Compiler = Compiler {
               --spirv-ext=+SPV_KHR_maximal_reconvergence,+SPV_EXT_demote_to_helper_invocation -x ir",
 };
 pub const GLSLANG: Compiler = Compiler { name: "glslang", command: "glslang --quiet -D -V -S comp -e main" };
-/// HLSL to IR, rather than to SPIR-V.
-pub const FRONT_END: Compiler = Compiler {
-    name: "clang",
-    command: concat!(
-        "clang --no-default-config --target=spirv1.6-unknown-vulkan1.3-compute -xhlsl -O3 -S -emit-llvm -w ",
-        "-Itemplates/hlsl/include"
-    ),
-};
 
 impl Compiler {
     pub fn compile(&self, input: &Path, output: &Path) -> Result<Cost> {

@@ -1,7 +1,9 @@
 //! Reads `spirv.toml`.
 
+mod layer;
 mod pipelines;
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::path::Path;
 use std::{fs, io};
@@ -10,11 +12,25 @@ use spirv_backend::{Diagnostic, Error, Location};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
+use self::layer::Layer;
+use crate::clang::{Language, Recipe, SourceSettings, Stage};
 use crate::pattern::{Pattern, any_matches};
 use crate::pipeline::Declaration;
 use crate::settings::{self, Resolved, Settings, Value};
+use crate::variants;
 
 pub(crate) const FILE_NAME: &str = "spirv.toml";
+
+/// An argument of a `[[front-end]]` that stands for one `-D` for each define.
+const DEFINES: &str = "{defines}";
+
+/// What turns one source into IR.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct FrontEnd {
+    pub command: Vec<String>,
+    /// A built-in front end goes on from what its command printed.
+    pub recipe: Option<Recipe>,
+}
 
 #[derive(Debug, Default)]
 pub(crate) struct Config {
@@ -22,9 +38,10 @@ pub(crate) struct Config {
     pub exclude: Vec<Pattern>,
     pub pipelines: Vec<Declaration>,
     pub link: Vec<Pattern>,
+    pub languages: Vec<Language>,
     front_ends: Vec<(Vec<Pattern>, Vec<String>)>,
-    settings: Settings,
-    overrides: Vec<(Vec<Pattern>, Settings)>,
+    top: Layer,
+    overrides: Vec<(Vec<Pattern>, Layer)>,
 }
 
 impl Config {
@@ -46,7 +63,8 @@ impl Config {
             include: reader.patterns(&mut root, "include"),
             exclude: reader.patterns(&mut root, "exclude").unwrap_or_default(),
             link: reader.patterns(&mut root, "link").unwrap_or_default(),
-            settings: reader.settings(&mut root),
+            languages: reader.languages(&mut root),
+            top: reader.layer(&mut root),
             ..Self::default()
         };
         for mut table in reader.tables(&mut root, "front-end") {
@@ -58,7 +76,7 @@ impl Config {
         for mut table in reader.tables(&mut root, "override") {
             reader.require(&table, &["files"]);
             let files = reader.patterns(&mut table, "files").unwrap_or_default();
-            config.overrides.push((files, reader.settings(&mut table)));
+            config.overrides.push((files, reader.layer(&mut table)));
             reader.refuse_rest(table);
         }
         config.pipelines = reader.pipelines(&mut root);
@@ -66,20 +84,56 @@ impl Config {
         reader.finish().map(|()| config)
     }
 
-    /// The command that turns `path` into IR. As with overrides, the last entry that matches wins.
-    pub fn front_end(&self, path: &str) -> Option<&[String]> {
-        self.front_ends.iter().rfind(|(files, _)| any_matches(files, path)).map(|(_, command)| command.as_slice())
+    /// As with overrides, the last entry that matches wins. Any comes before those that are built in.
+    pub fn front_end(&self, source: &str) -> Option<FrontEnd> {
+        let path = variants::file_of(source);
+        let settings = || {
+            let mut settings = self.top.source.clone();
+            self.later_layers(source).for_each(|layer| settings.apply(&layer.source));
+            settings
+        };
+        if let Some((_, words)) = self.front_ends.iter().rfind(|(files, _)| any_matches(files, path)) {
+            let fill = |word: &String| if word == DEFINES { settings().define_options() } else { vec![word.clone()] };
+            return Some(FrontEnd { command: words.iter().flat_map(fill).collect(), recipe: None });
+        }
+        let language = Language::of_path(path).filter(|language| self.languages.contains(language))?;
+        let settings = settings();
+        let stage = if any_matches(&self.link, path) { Some(Stage::Library) } else { settings.stage };
+        let recipe = Recipe::new(language, path, SourceSettings { stage, ..settings })?;
+        Some(FrontEnd { command: recipe.command(), recipe: Some(recipe) })
+    }
+
+    /// The sources that a file, a crate or an entry point stands for: its variants, or else itself.
+    pub fn variants_of(&self, path: &str) -> Vec<String> {
+        match self.variant_layers(path).filter(|variants| !variants.is_empty()) {
+            Some(variants) => variants.keys().map(|name| variants::join(path, Some(name))).collect(),
+            None => vec![path.to_owned()],
+        }
+    }
+
+    fn overrides_of<'a>(&'a self, path: &str) -> impl DoubleEndedIterator<Item = &'a Layer> {
+        self.overrides.iter().filter(move |(files, _)| any_matches(files, path)).map(|(_, layer)| layer)
+    }
+
+    fn variant_layers(&self, path: &str) -> Option<&BTreeMap<String, Layer>> {
+        self.overrides_of(path).rev().chain([&self.top]).find_map(|layer| layer.variants.as_ref())
+    }
+
+    /// The overrides that match, and then the variant.
+    fn later_layers<'a>(&'a self, source: &str) -> impl Iterator<Item = &'a Layer> {
+        let (path, variant) = variants::split(source);
+        self.overrides_of(path).chain(variant.and_then(|name| self.variant_layers(path)?.get(name)))
     }
 
     pub fn override_patterns(&self) -> impl Iterator<Item = &Pattern> {
         self.overrides.iter().flat_map(|(files, _)| files)
     }
 
-    /// Layers the top of the file, the build script's settings, and the overrides that match `path`.
-    pub fn resolve(&self, in_code: &Settings, path: &str) -> Result<Resolved, Error> {
-        let overrides = self.overrides.iter().filter(|(files, _)| any_matches(files, path));
+    /// Layers the top of the file, the build script's settings, the overrides that match, and the variant.
+    pub fn resolve(&self, in_code: &Settings, source: &str) -> Result<Resolved, Error> {
+        let later = self.later_layers(source).map(|layer| &layer.settings);
         let mut resolved = Resolved::default();
-        for layer in [&self.settings, in_code].into_iter().chain(overrides.map(|(_, settings)| settings)) {
+        for layer in [&self.top.settings, in_code].into_iter().chain(later) {
             resolved.apply(layer).map_err(Diagnostic::new)?;
         }
         Ok(resolved)
@@ -94,6 +148,10 @@ pub(crate) struct Table<'a> {
 }
 
 impl<'a> Table<'a> {
+    fn of(value: &Spanned<DeValue<'a>>) -> Option<Self> {
+        Some(Self { entries: value.get_ref().as_table()?.clone(), span: value.span(), known: Vec::new() })
+    }
+
     pub fn take(&mut self, key: &'static str) -> Option<Spanned<DeValue<'a>>> {
         self.known.push(key);
         self.entries.remove(key)
@@ -195,10 +253,7 @@ impl<'a> Reader<'a> {
 
     fn tables(&mut self, table: &mut Table<'a>, key: &'static str) -> Vec<Table<'a>> {
         let Some(value) = table.take(key) else { return Vec::new() };
-        let as_table = |item: &Spanned<DeValue<'a>>| {
-            Some(Table { entries: item.get_ref().as_table()?.clone(), span: item.span(), known: Vec::new() })
-        };
-        let tables = value.get_ref().as_array().and_then(|items| items.iter().map(as_table).collect());
+        let tables = value.get_ref().as_array().and_then(|items| items.iter().map(Table::of).collect());
         let tables = tables.ok_or_else(|| format!("each `{key}` is a table under the heading `[[{key}]]`"));
         self.check(value.span(), tables).unwrap_or_default()
     }
@@ -243,6 +298,13 @@ mod tests {
             ("[[pipeline]]\nname = 'a'\nstages = ['b', 1]", 3, 16, "expected a shader's name"),
             ("[[pipeline]]\nname = 'a'\nstages = [{ shader = 'b', entry = 'c' }]", 3, 27, "unknown key `entry`"),
             ("pipeline = [{ name = 'a b', stages = [] },\n{ name = 'aB', stages = [] }]", 2, 10, "line 1 is"),
+            ("languages = ['glsl']", 1, 13, "\"hlsl\" and \"opencl-c\""),
+            ("defines = ['A', '']", 1, 11, "`defines` takes a list"),
+            ("binding-shifts = { t = -1 }", 1, 24, "not negative"),
+            ("binding-shifts = { x = 1 }", 1, 20, "unknown key `x`"),
+            ("variants.'a/b' = {}", 1, 10, "a variant's name"),
+            ("variants.a = ['A']", 1, 14, "a variant is a table"),
+            ("variants.a = { variants = {} }", 1, 16, "unknown key `variants`"),
             ("target = vulkan1.2", 1, 10, "invalid TOML"),
             ("target =\u{a0}'vulkan1.2'", 1, 9, "found U+00A0"),
             ("target = “vulkan1.2”", 1, 10, "found U+201C"),

@@ -21,6 +21,7 @@
 
 mod builder;
 mod cargo;
+mod clang;
 mod config;
 #[doc(hidden)]
 pub mod depfile;
@@ -36,6 +37,7 @@ mod pipeline;
 mod record;
 mod settings;
 mod spirv_val;
+mod variants;
 
 use std::fmt::Display;
 use std::path::Path;

@@ -1,28 +1,8 @@
-//! HLSL and OpenCL C through clang, and the protocol that any other front end follows.
+//! The protocol that a `[[front-end]]` follows.
 
 use crate::support::project::Project;
 use crate::support::watcher::Watcher;
 use crate::support::{Sandbox, assert_mentions, eventually, ir, log, outputs, run};
-
-#[test]
-fn clang_lowers_hlsl_and_opencl_c_and_includes_are_followed() {
-    let sandbox = Sandbox::new("clang");
-    sandbox.copy("templates/hlsl", "shaders");
-    sandbox.write("shaders/plain.ll", ir::storing(1));
-    assert_eq!(sandbox.compile(), ["plain", "square", "square.comp"]);
-    let arguments =
-        r#"name: Some("gain"), type_name: Some("float"), kind: super::super::ArgumentKind::Value { size: 4 }"#;
-    assert_mentions(sandbox.read("out/shaders.rs"), &["pub mod square_comp", "Stage::Kernel", arguments]);
-    assert!(sandbox.compile().is_empty());
-
-    let before = outputs(&sandbox.path("out"));
-    sandbox.replace("shaders/include/curve.h", "((x) * (x))", "((x) + 1)");
-    assert_eq!(sandbox.compile(), ["square", "square.comp"]);
-    assert!(outputs(&sandbox.path("out")) != before);
-
-    sandbox.replace("shaders/include/curve.h", "+ 1", "+ nothing");
-    assert_mentions(sandbox.error(), &["square.comp.hlsl:7:", "square.cl:5:", "undeclared identifier 'nothing'"]);
-}
 
 /// Prints its input, and any file that the input names after `; include `. It logs each run beside the folder.
 const SCRIPT: &str = r#"echo "$1" >> ../runs

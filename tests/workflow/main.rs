@@ -4,6 +4,7 @@
 
 mod cache;
 mod cargo;
+mod clang;
 mod crates;
 mod distribution;
 mod folders;
@@ -17,5 +18,6 @@ mod random;
 mod reload;
 mod support;
 mod unruly;
+mod variants;
 mod watcher;
 mod window;

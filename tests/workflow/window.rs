@@ -181,9 +181,9 @@ fn the_example_shows_good_edits_and_outlasts_bad_ones() {
 #[test]
 fn saving_hlsl_changes_the_pixels() {
     let project = example("window", "aurora-hlsl");
-    project.copy("templates/hlsl/include", "shaders/include");
-    let settings = project.read("shaders/spirv.toml") + &project.read("templates/hlsl/spirv.toml");
-    project.write("shaders/spirv.toml", format!("exclude = ['*.ll']\n{settings}"));
+    let settings = project.read("shaders/spirv.toml");
+    project.write("shaders/spirv.toml", format!("languages = ['hlsl']\nexclude = ['*.ll']\n{settings}"));
+    project.replace("src/main.rs", "{ field0: seconds, field1: aspect }", "{ seconds, aspect }");
     let app = App::start(&project, &[]);
     app.wait_for_aurora();
     project.replace(

@@ -36,10 +36,9 @@ impl<'a> Reader<'a> {
     }
 
     fn choice(&mut self, item: &Item<'a>) -> Option<Choice> {
-        let Some(entries) = item.get_ref().as_table() else {
+        let Some(mut table) = Table::of(item) else {
             return Some(Choice { shader: self.word(item, "a shader's name")?, entry_point: None });
         };
-        let mut table = Table { entries: entries.clone(), span: item.span(), known: Vec::new() };
         self.require(&table, &["shader"]);
         let shader = table.take("shader").and_then(|item| self.word(&item, "a shader's name"));
         let entry_point = table.take("entry-point").and_then(|item| self.word(&item, "an entry point's name"));

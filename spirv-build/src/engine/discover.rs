@@ -9,8 +9,10 @@ use walkdir::{DirEntry, WalkDir};
 
 use super::crates;
 use super::places::Places;
+use crate::clang::ends_in_stage;
 use crate::config::{self, Config};
 use crate::pattern::{Pattern, any_matches};
+use crate::variants::{self, file_of};
 use crate::{advise, cannot, names};
 
 /// How editors and merge tools end the names of their backups and half-saved files.
@@ -19,9 +21,9 @@ const EDITOR_SUFFIXES: [&str; 9] = ["~", "#", ".swp", ".tmp", ".bak", ".orig", "
 /// A file that is compiled to a module.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Shader {
-    /// The path from the shader folder, separated by `/`, such as `post/blur.ll`.
+    /// The path from the shader folder, separated by `/`, such as `post/blur.ll`. A variant follows after `//`.
     pub source: String,
-    /// The same without its extension.
+    /// The same without an extension that names no stage. A variant follows after `/`.
     pub name: String,
     /// The names of its Rust module and of those around it, outermost first.
     pub(crate) modules: Vec<String>,
@@ -29,8 +31,10 @@ pub struct Shader {
 
 impl Shader {
     fn new(source: String) -> Self {
-        let name = source.rsplit_once('.').filter(|(_, extension)| !extension.contains('/'));
-        let name = name.map_or(&*source, |(name, _)| name).to_owned();
+        let (file, variant) = variants::split(&source);
+        let stem = file.rsplit_once('.').filter(|(_, extension)| !extension.contains('/') && !ends_in_stage(file));
+        let stem = stem.map_or(file, |(stem, _)| stem);
+        let name = variant.map_or_else(|| stem.to_owned(), |variant| format!("{stem}/{variant}"));
         Self { modules: name.split('/').map(names::snake_case).collect(), name, source }
     }
 }
@@ -55,7 +59,8 @@ impl Listing {
     /// Adds the entry points of shader crates, by the paths that stand for them.
     pub fn add_entry_points<'a>(&mut self, config: &Config, sources: impl Iterator<Item = &'a String>) {
         let files = self.shaders.len();
-        self.shaders.extend(sources.filter(|source| !any_matches(&config.exclude, source)).cloned().map(Shader::new));
+        self.shaders
+            .extend(sources.filter(|source| !any_matches(&config.exclude, file_of(source))).cloned().map(Shader::new));
         if self.shaders.len() > files {
             self.shaders.sort_by(|a, b| a.source.split('/').cmp(b.source.split('/')));
         }
@@ -142,16 +147,19 @@ impl Walk<'_> {
         }
         let config = self.config;
         let is_ir = Path::new(&path).extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ll"));
-        let is_code = (is_ir || config.front_end(&path).is_some()) && !any_matches(&config.exclude, &path);
+        let is_code = |source: &String| is_ir || config.front_end(source).is_some();
         let is_included = config.include.as_ref().is_none_or(|include| any_matches(include, &path));
-        if Path::new(&path).ends_with(crates::MANIFEST) && is_included && !any_matches(&config.exclude, &path) {
-            self.listing.manifests.push(path);
-        } else if is_code && any_matches(&config.link, &path) {
-            self.listing.libraries.push(path);
-        } else if is_code && is_included {
-            self.listing.shaders.push(Shader::new(path));
-        } else {
+        let mut sources = config.variants_of(&path);
+        if any_matches(&config.exclude, &path) {
             self.listing.others.push(path);
+        } else if Path::new(&path).ends_with(crates::MANIFEST) && is_included {
+            self.listing.manifests.extend(sources);
+        } else if any_matches(&config.link, &path) && is_code(&path) {
+            self.listing.libraries.push(path);
+        } else {
+            sources.retain(|source| is_included && is_code(source));
+            self.listing.others.extend(sources.is_empty().then_some(path));
+            self.listing.shaders.extend(sources.into_iter().map(Shader::new));
         }
     }
 }
@@ -161,7 +169,9 @@ pub(super) fn name_clashes(folder: &Path, shaders: &[Shader]) -> HashMap<usize, 
     let mut owners: HashMap<String, &str> = HashMap::with_capacity(shaders.len());
     let mut clashes = HashMap::new();
     for (index, shader) in shaders.iter().enumerate() {
-        let ends = shader.source.match_indices('/').map(|(at, _)| at + 1).chain([shader.source.len()]);
+        let (file, variant) = variants::split(&shader.source);
+        let ends = file.match_indices('/').map(|(at, _)| at + 1).chain([file.len()]);
+        let ends = ends.chain(variant.map(|_| shader.source.len()));
         for (depth, end) in ends.enumerate() {
             let module = shader.modules[..=depth].join("::");
             let path = &shader.source[..end];
@@ -189,7 +199,7 @@ pub(super) fn unused_settings(folder: &Path, config: &Config, listing: &Listing)
         format!("`{}` is not read: only `{}` holds this folder's settings", folder.join(path).display(), file.display())
     });
     let sources = || listing.shaders.iter().map(|shader| &shader.source).chain(&listing.manifests);
-    let is_idle = |pattern: &&Pattern| !sources().any(|source| pattern.matches(source));
+    let is_idle = |pattern: &&Pattern| !sources().any(|source| pattern.matches(file_of(source)));
     let idle = config
         .override_patterns()
         .filter(is_idle)

@@ -11,6 +11,7 @@ mod files;
 mod front_end;
 mod jobs;
 mod linked;
+mod overlooked;
 mod pass;
 mod pipelines;
 mod places;
@@ -139,6 +140,7 @@ impl Engine {
         lowering.finish(lowered.iter(), report);
         pipelines::link(&self.store, &config.pipelines, &listing.shaders, report);
         report.inputs.iter().for_each(|input| report.places.add_route(&real, input));
+        report.unused_settings.extend(overlooked::warnings(&folder, &config, &listing, &report.inputs));
         report.is_listed = true;
 
         let mut live: HashSet<_> = listing.shaders.iter().map(|shader| pass::step_id(&shader.source)).collect();
@@ -148,8 +150,9 @@ impl Engine {
         self.live = Some(live);
         if listing.shaders.is_empty() && report.failures.is_empty() && report.unfinished.is_empty() {
             let looked = std::path::absolute(&folder).unwrap_or(folder);
-            let help = "a shader is an `.ll` file, one that spirv.toml gives a `[[front-end]]`, or an entry point in a \
-                library that depends on `spirv-shader`; it must not be hidden, excluded or linked";
+            let help = "a shader is an `.ll` file, one that spirv.toml gives a front end with `languages` or \
+                `[[front-end]]`, or an entry point in a library that depends on `spirv-shader`; it must not \
+                be hidden, excluded or linked";
             return Err(crate::advise(format!("there is no shader in `{}`", looked.display()), help));
         }
         Ok(())

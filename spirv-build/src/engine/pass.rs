@@ -21,6 +21,7 @@ use crate::config::Config;
 use crate::generate::rust;
 use crate::pipeline::Membership;
 use crate::settings::{Resolved, Settings};
+use crate::variants::file_of;
 use crate::{advise, cannot, interface, locked};
 
 /// Identifies the compiler by its version and its sources, and by those of this crate, which describes its modules.
@@ -92,8 +93,8 @@ impl Pass<'_> {
     /// The IR of `source`, if no front end has to run for it.
     fn ready_ir(&self, source: &str) -> Option<Ir<'_>> {
         match self.config.front_end(source) {
-            None => Some(Ir { files: &self.store.sources, path: source.to_owned() }),
-            Some(command) => self.printed(&*self.lowering.current(source, command)?),
+            None => Some(Ir { files: &self.store.sources, path: file_of(source).to_owned() }),
+            Some(front_end) => self.printed(&*self.lowering.current(source, &front_end)?),
         }
     }
 
@@ -111,7 +112,9 @@ impl Pass<'_> {
     /// The IR of `source`, unless its front end is unfinished.
     fn ir(&self, source: &str) -> Result<Option<Ir<'_>>, Error> {
         match (self.ready_ir(source), self.config.front_end(source)) {
-            (None, Some(command)) => Ok(self.lowering.lower(source, command)?.and_then(|step| self.printed(&step))),
+            (None, Some(front_end)) => {
+                Ok(self.lowering.lower(source, &front_end)?.and_then(|step| self.printed(&step)))
+            }
             (ir, _) => Ok(ir),
         }
     }

@@ -36,9 +36,13 @@ pub(super) struct Process {
 
 impl Process {
     pub fn start(command: &mut Command) -> io::Result<Self> {
+        Self::start_with_input(command, Stdio::null())
+    }
+
+    pub fn start_with_input(command: &mut Command, input: Stdio) -> io::Result<Self> {
         #[cfg(unix)]
         let group = Group::around(command)?;
-        let child = command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
+        let child = command.stdin(input).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
         let (sender, closed_streams) = mpsc::channel();
         let mut process = Self {
             child,

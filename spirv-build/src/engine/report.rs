@@ -139,7 +139,7 @@ pub struct Report {
     pub rustc_warnings: Vec<String>,
     /// What front ends printed in runs that succeeded.
     pub warnings: Vec<String>,
-    /// Settings that have no effect. Unlike warnings, they are in every report until they are mended.
+    /// Settings and files that have no effect. Unlike warnings, they are in every report until they are mended.
     pub unused_settings: Vec<String>,
     /// What to watch for changes.
     pub places: Places,

@@ -8,6 +8,7 @@ mod pipelines;
 pub(crate) mod rust;
 mod structs;
 mod values;
+mod variants;
 
 /// Appends a formatted line to a [`Code`].
 macro_rules! emit {

@@ -12,7 +12,7 @@ use spirv_backend::{Compiled, Error};
 use super::helpers::Helpers;
 use super::structs::{self, Shared};
 use super::values::{Values, quote, slice};
-use super::{Code, emit, pipelines};
+use super::{Code, emit, pipelines, variants};
 use crate::engine::{Report, Shader};
 use crate::names::{Scope, code_span, upper_case};
 use crate::pipeline::layout::{Layout, Resource, User};
@@ -70,7 +70,7 @@ pub(crate) fn tree(
         &["\n#[derive(", "\nimpl "].iter().fold(PRELUDE.to_owned(), |text, item| text.replace(item, &allowed(item)));
     let mut open: &[String] = &[];
     let (mut all, mut embedded) = (Code::default(), Code::default());
-    for built in shaders {
+    for (index, built) in shaders.iter().enumerate() {
         let modules = &built.shader.modules;
         let folders = &modules[..modules.len() - 1];
         while !folders.starts_with(&open[..code.depth]) {
@@ -80,6 +80,9 @@ pub(crate) fn tree(
             let folder = built.shader.source.split('/').nth(code.depth).unwrap_or_default();
             let module = &folders[code.depth];
             open_module(&mut code, &format!("The shaders in {}.", code_span(folder)), module);
+        }
+        if open != folders {
+            variants::declare(&mut code, &shaders[index..]);
         }
         open = folders;
         let path = output.join(&built.code().path);

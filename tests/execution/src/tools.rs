@@ -1,10 +1,13 @@
 //! The compiler, and the outside programs that check it.
 
+use std::fs;
 use std::io::Write;
+use std::ops::ControlFlow;
 use std::process::{Command, Output, Stdio};
 
 use spirv_backend::validate::{Environment, disassemble, validate};
 use spirv_backend::{Compiled, Options, Source};
+use spirv_build::engine::Engine;
 
 /// Runs a program with the given bytes as its input.
 pub fn pipe(program: &str, arguments: &[&str], input: &[u8]) -> Output {
@@ -33,7 +36,7 @@ pub fn assemble(text: &str, environment: Environment) -> Vec<u32> {
 pub fn link(modules: &[&[u32]]) -> Vec<u32> {
     let folder = tempfile::tempdir().unwrap();
     let paths: Vec<_> = (0..modules.len()).map(|index| format!("{}/{index}.spv", folder.path().display())).collect();
-    paths.iter().zip(modules).for_each(|(path, words)| std::fs::write(path, bytemuck::cast_slice(words)).unwrap());
+    paths.iter().zip(modules).for_each(|(path, words)| fs::write(path, bytemuck::cast_slice(words)).unwrap());
     let arguments: Vec<_> = paths.iter().map(String::as_str).chain(["--target-env", "spv1.6", "-o", "-"]).collect();
     let linked = bytemuck::pod_collect_to_vec(&filter("spirv-link", &arguments, &[]));
     assert_eq!(validate(&linked, Environment::Vulkan(3)), Ok(()));
@@ -54,6 +57,24 @@ fn khronos_name(environment: Environment) -> String {
 /// The default options, with a target.
 pub fn target(name: &str) -> Options {
     Options { target: Some(name.parse().unwrap()), ..Options::default() }
+}
+
+/// The IR that the built-in front end makes of the first of these files, or else the build's error.
+///
+/// Each has a name and a text. `settings` are lines of `spirv.toml`.
+pub fn lower_hlsl(files: &[(&str, &str)], settings: &str) -> Result<String, String> {
+    let shaders = tempfile::tempdir().unwrap();
+    let output = tempfile::tempdir().unwrap();
+    let configuration = format!("languages = 'hlsl'\ninclude = '{}'\n{settings}", files[0].0);
+    for (name, text) in files.iter().chain([&("spirv.toml", configuration.as_str())]) {
+        fs::write(shaders.path().join(name), text).unwrap();
+    }
+    let report = Engine::new(shaders.path(), output.path()).update(&|_| ControlFlow::Continue(()));
+    if let Some(failure) = report.failures.first() {
+        return Err(failure.error.to_string());
+    }
+    let mut cached = fs::read_dir(output.path().join(".spirv-cache")).unwrap().map(|entry| entry.unwrap().path());
+    Ok(fs::read_to_string(cached.find(|path| path.extension().is_some_and(|it| it == "ll")).unwrap()).unwrap())
 }
 
 /// Compiles IR that must give a valid module.

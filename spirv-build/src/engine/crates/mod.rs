@@ -41,7 +41,7 @@ use super::report::{Failure, Observer, Progress, Report};
 use super::store::{self, Store};
 use crate::config::Config;
 use crate::settings::Settings;
-use crate::{advise, cannot};
+use crate::{advise, cannot, variants};
 
 /// What cargo calls the folder of its outputs, beside a manifest.
 pub(super) const TARGET_FOLDER: &str = "target";
@@ -131,7 +131,7 @@ impl Crates {
             && let Err(error) = self.update_all(context, &crates, &mut entry_points, report)
         {
             report.failures.push(Failure::of_folder(error));
-            crates.iter().for_each(|it| keep_modules(context.store, it.manifest, report));
+            crates.iter().for_each(|it| keep_modules(context, it.manifest, report));
         }
         entry_points
     }
@@ -167,7 +167,7 @@ impl Crates {
                 Ok(None) => report.unfinished.push(shader_crate.manifest.to_owned()),
                 Err(failure) => report.failures.push(failure),
             }
-            keep_modules(context.store, shader_crate.manifest, report);
+            keep_modules(context, shader_crate.manifest, report);
         }
         Ok(())
     }
@@ -190,9 +190,10 @@ impl Crates {
         let program = self.program(workshop, manifest, &outcome);
         let mut found = HashMap::new();
         for path in outcome.entry_points {
-            let source = entry_point_source(manifest, &path).map_err(failed)?;
-            shader_crate.check_settings_of(&source, workshop.context).map_err(failed)?;
-            found.insert(source, EntryPoint { path, program: program.clone() });
+            for source in entry_point_sources(workshop.context.config, manifest, &path).map_err(failed)? {
+                shader_crate.check_settings_of(&source, workshop.context).map_err(failed)?;
+                found.insert(source, EntryPoint { path: path.clone(), program: program.clone() });
+            }
         }
         Ok(Some(found))
     }
@@ -271,18 +272,23 @@ impl Workshop<'_> {
 }
 
 /// A crate that cannot be built keeps the modules of its last good build.
-fn keep_modules(store: &Store, manifest: &str, report: &mut Report) {
+fn keep_modules(context: &Context, manifest: &str, report: &mut Report) {
+    let Context { store, config, .. } = context;
     let last = store.last(&step_id(manifest)).map(|step| Outcome::from_fields(&step.inputs)).unwrap_or_default();
-    report.kept.extend(last.entry_points.iter().filter_map(|path| entry_point_source(manifest, path).ok()));
+    report.kept.extend(
+        last.entry_points.iter().flat_map(|path| entry_point_sources(config, manifest, path).unwrap_or_default()),
+    );
 }
 
-/// `sky/post/main_fs` for `sky::post::main_fs` in `sky/Cargo.toml`.
-fn entry_point_source(manifest: &str, path: &str) -> Result<String, Error> {
+/// `sky/post/main_fs` for `sky::post::main_fs` in `sky/Cargo.toml`, in the crate's variant or else in its own.
+fn entry_point_sources(config: &Config, manifest: &str, path: &str) -> Result<Vec<String>, Error> {
     let names: Vec<_> = path.split("::").skip(1).map(|name| name.trim_start_matches("r#")).collect();
     let is_identifier = |name: &&str| !name.is_empty() && name.chars().all(unicode_ident::is_xid_continue);
     if names.is_empty() || !names.iter().all(is_identifier) {
         let message = format!("`{manifest}` has an entry point whose path is {path:?}");
         return Err(advise(message, "a path has the form `crate::module::function`"));
     }
-    Ok(format!("{}{}", manifest.strip_suffix(MANIFEST).unwrap_or_default(), names.join("/")))
+    let (manifest, variant) = variants::split(manifest);
+    let source = format!("{}{}", manifest.strip_suffix(MANIFEST).unwrap_or_default(), names.join("/"));
+    Ok(if variant.is_some() { vec![variants::join(&source, variant)] } else { config.variants_of(&source) })
 }

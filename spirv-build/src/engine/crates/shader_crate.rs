@@ -10,10 +10,11 @@ use super::{Context, keep_modules};
 use crate::advise;
 use crate::engine::report::{Failure, Report};
 use crate::settings::CrateSettings;
+use crate::variants::file_of;
 
 /// A library that depends on `spirv-shader`, itself or through a path dependency.
 pub(super) struct ShaderCrate<'a> {
-    /// From the shader folder.
+    /// From the shader folder, perhaps with a variant.
     pub manifest: &'a str,
     pub package: Arc<Package>,
     /// Its own folder, and those of its path dependencies.
@@ -48,7 +49,7 @@ pub(super) fn find<'a>(context: &Context, paths: &'a [String], report: &mut Repo
             Ok(found) => crates.extend(found),
             Err(error) => {
                 report.failures.push(Failure::of_crate(path, error));
-                keep_modules(context.store, path, report);
+                keep_modules(context, path, report);
             }
         }
     }
@@ -61,7 +62,7 @@ fn examine<'a>(
     manifests: &mut Manifests,
     report: &mut Report,
 ) -> Result<Option<ShaderCrate<'a>>, Error> {
-    let path = context.store.sources.root.join(manifest);
+    let path = context.store.sources.root.join(file_of(manifest));
     let Some(package) = manifests.library(path.parent().unwrap_or(&path))? else { return Ok(None) };
     let reached = manifests.with_path_dependencies(&package);
     if package.uses_rust_gpu() {

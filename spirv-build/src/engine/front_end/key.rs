@@ -6,8 +6,10 @@ use std::fmt::Write;
 use std::sync::{LazyLock, Mutex};
 
 use super::inputs::Inputs;
+use crate::config::FrontEnd;
 use crate::engine::files::{Files, sha256};
 use crate::locked;
+use crate::variants::file_of;
 
 /// Shells, make and cargo set these afresh for each command, and they say nothing about what to compile.
 const VOLATILE_VARIABLES: [&str; 9] =
@@ -51,25 +53,25 @@ impl<'a> Keys<'a> {
     }
 
     /// The key for the files as this update first saw them.
-    pub fn current(&self, source: &str, command: &[String], inputs: &Inputs) -> String {
-        self.with_versions(source, command, inputs, &|path| self.version(path))
+    pub fn current(&self, source: &str, front_end: &FrontEnd, inputs: &Inputs) -> String {
+        self.with_versions(source, front_end, inputs, &|path| self.version(path))
     }
 
     pub fn with_versions(
         &self,
         source: &str,
-        command: &[String],
+        front_end: &FrontEnd,
         inputs: &Inputs,
         version: &dyn Fn(&str) -> String,
     ) -> String {
-        let mut text = format!("{source:?} {command:?} {}", *self.environment);
+        let mut text = format!("{source:?} {front_end:?} {}", *self.environment);
         for path in inputs.paths() {
             text += "\0";
             text += &version(path);
         }
         if inputs.is_partial {
             // With the stamp, saving the source unchanged runs the front end again.
-            let stamp = self.files.stamp(source).ok();
+            let stamp = self.files.stamp(file_of(source)).ok();
             let _ = write!(text, "\0{} {stamp:?} {}", self.session, self.digest_of_others(&inputs.written));
         }
         sha256(text)

@@ -4,6 +4,7 @@
 //! are the same. Where those paths cannot all be known, no other process reuses it, and this one only until the source
 //! is saved or a file in the folder that is no shader changes.
 
+mod calls;
 mod command;
 mod inputs;
 mod key;
@@ -27,6 +28,9 @@ use super::failures::Failures;
 use super::files::{Files, sha256};
 use super::report::{Observer, Progress, Report};
 use super::store::{Step, Store, cache_file};
+use crate::clang::INSTALL_HELP;
+use crate::config::FrontEnd;
+use crate::variants::file_of;
 use crate::{advise, locked};
 
 /// After this long a run is slow.
@@ -107,29 +111,29 @@ pub(super) struct Lowering<'a> {
 
 impl Lowering<'_> {
     /// The last run, if another would print the same. Its one output is the IR.
-    pub fn current(&self, source: &str, command: &[String]) -> Option<Arc<Step>> {
-        self.context.store.current(&step_id(source), |fields| self.key(source, command, fields))
+    pub fn current(&self, source: &str, front_end: &FrontEnd) -> Option<Arc<Step>> {
+        self.context.store.current(&step_id(source), |fields| self.key(source, front_end, fields))
     }
 
-    fn key(&self, source: &str, command: &[String], fields: &[String]) -> String {
-        self.keys.current(source, command, &Inputs::from_fields(fields))
+    fn key(&self, source: &str, front_end: &FrontEnd, fields: &[String]) -> String {
+        self.keys.current(source, front_end, &Inputs::from_fields(fields))
     }
 
-    /// Runs `command` on `source`. Gives nothing if the update is halted, or is to end without this result.
-    pub fn lower(&self, source: &str, command: &[String]) -> Result<Option<Arc<Step>>, Error> {
+    /// Runs `front_end` on `source`. Gives nothing if the update is halted, or is to end without this result.
+    pub fn lower(&self, source: &str, front_end: &FrontEnd) -> Result<Option<Arc<Step>>, Error> {
         let inherited = locked(&self.inherited).remove(source);
-        let mut job = match inherited.filter(|job| job.run.command == command) {
+        let mut job = match inherited.filter(|job| job.run.front_end == *front_end) {
             Some(job) => job,
             None => {
                 let inputs = self.last_inputs(source);
-                self.context.failures.check(&step_id(source), |fields| self.key(source, command, fields))?;
+                self.context.failures.check(&step_id(source), |fields| self.key(source, front_end, fields))?;
                 let running = locked(&self.front_ends.unfinished).len() + locked(&self.inherited).len();
                 if self.context.background_runs.is_some_and(|most| running >= most) {
                     return Ok(None);
                 }
                 let history =
                     History { inputs, finished_runs: 0, printed: String::new(), changed: [].into(), grace: PATIENCE };
-                let run = self.start(source, command, &history.inputs)?;
+                let run = self.start(source, front_end, &history.inputs)?;
                 Job { run, since: Instant::now(), is_called_slow: false, history }
             }
         };
@@ -140,13 +144,13 @@ impl Lowering<'_> {
                 if let Some(result) = self.conclude(source, &mut job, outcome) {
                     return result.map(Some);
                 }
-                job.run = self.start(source, command, &job.history.inputs)?;
+                job.run = self.start(source, front_end, &job.history.inputs)?;
                 continue;
             }
             if job.is_superseded(&self.context.store.sources) {
                 self.front_ends.newcomers.note_run(job.run.started);
                 let history = job.into_history();
-                let run = self.start(source, command, &history.inputs)?;
+                let run = self.start(source, front_end, &history.inputs)?;
                 job = Job { run, since: Instant::now(), is_called_slow: false, history };
             }
             if (self.context.observer)(Progress::Waiting).is_break() {
@@ -154,7 +158,7 @@ impl Lowering<'_> {
             }
             if !job.is_called_slow && job.since.elapsed() >= PATIENCE {
                 job.is_called_slow = true;
-                let message = format!("{} has been running for {PATIENCE:?}", self.subject(source, command));
+                let message = format!("{} has been running for {PATIENCE:?}", self.subject(source, front_end));
                 let _ = (self.context.observer)(Progress::Slow(&message));
             }
             if self.leaves_behind(&job) {
@@ -168,8 +172,8 @@ impl Lowering<'_> {
         job.is_called_slow && self.context.background_runs.is_some()
     }
 
-    fn subject(&self, source: &str, command: &[String]) -> String {
-        format!("`{}` on `{}`", command[0], self.context.store.sources.root.join(source).display())
+    fn subject(&self, source: &str, front_end: &FrontEnd) -> String {
+        format!("`{}` on `{}`", front_end.command[0], self.context.store.sources.root.join(source).display())
     }
 
     /// Those of the last success, and of a failure since.
@@ -180,16 +184,19 @@ impl Lowering<'_> {
         Inputs::from_fields(&fields)
     }
 
-    fn start(&self, source: &str, command: &[String], last: &Inputs) -> Result<Run, Error> {
+    fn start(&self, source: &str, front_end: &FrontEnd, last: &Inputs) -> Result<Run, Error> {
         let store = self.context.store;
         // Looked at before the run, so that an edit during it is not taken to have been seen.
         self.keys.digest_of_others(&last.written);
-        let others = self.keys.others.iter().copied().filter(|_| last.is_partial || !command::has_depfile(command));
+        let others =
+            self.keys.others.iter().copied().filter(|_| last.is_partial || !command::has_depfile(&front_end.command));
         let expected = last.paths().chain(&last.written).chain(others);
-        Run::start(&store.sources, source, command, &store.temporary(), expected).map_err(|error| {
-            let message = format!("cannot run {}: {error}", self.subject(source, command));
-            let error = advise(message, "install it, or correct `command` in spirv.toml");
-            let inputs = run::survey(&store.sources.root, source, command).finish();
+        Run::start(&store.sources, file_of(source), front_end, &store.temporary(), expected).map_err(|error| {
+            let message = format!("cannot run {}: {error}", self.subject(source, front_end));
+            let is_built_in = front_end.recipe.is_some();
+            let help = if is_built_in { INSTALL_HELP } else { "install it, or correct `command` in spirv.toml" };
+            let error = advise(message, help);
+            let inputs = run::survey(&store.sources.root, file_of(source), &front_end.command).finish();
             self.context.failures.remember(step_id(source), NEVER_CURRENT.into(), inputs.into_fields(), error)
         })
     }
@@ -226,13 +233,13 @@ impl Lowering<'_> {
             inputs.written = changed.difference(&inputs.reported).cloned().collect();
             // Two saves of a response file would look the same, so this is not believed for long.
             inputs.is_partial |= !inputs.written.is_disjoint(&named);
-            self.keys.with_versions(source, &run.command, &inputs, &|path| versions[path].clone())
+            self.keys.with_versions(source, &run.front_end, &inputs, &|path| versions[path].clone())
         } else {
             NEVER_CURRENT.to_owned()
         };
 
         let id = step_id(source);
-        let subject = self.subject(source, &run.command);
+        let subject = self.subject(source, &run.front_end);
         Some(match ir {
             Ok(ir) => {
                 locked(&self.warnings).extend((!messages.is_empty()).then(|| format!("{subject} says:\n{messages}")));

@@ -2,26 +2,26 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{self, Path, PathBuf};
-use std::process::Command;
 use std::time::{Duration, SystemTime};
 use std::{fs, io};
 
 use spirv_backend::MAX_SOURCE_BYTES;
 
+use super::calls::{Calls, Printed};
 use super::command::{self, DEPFILE, Program};
 use super::inputs::Inputs;
 use super::survey::Survey;
+use crate::config::FrontEnd;
 use crate::depfile;
 use crate::engine::files::{Files, changed_at, stamp};
-use crate::engine::process::{Exit, Process};
 
 /// As much as anyone reads of a front end's messages.
 const MESSAGE_BYTES_SHOWN: usize = 64 << 10;
 
 pub(super) struct Run {
-    pub command: Vec<String>,
+    pub front_end: FrontEnd,
     pub started: SystemTime,
-    process: Process,
+    calls: Calls,
     root: PathBuf,
     source: String,
     source_version: String,
@@ -51,11 +51,12 @@ impl Run {
     pub fn start<'a>(
         files: &Files,
         source: &str,
-        command: &[String],
+        front_end: &FrontEnd,
         depfile: &Path,
         expected: impl Iterator<Item = &'a String>,
     ) -> io::Result<Self> {
         let root = &files.root;
+        let command = &front_end.command;
         let source_version = files.version(source);
         let depfile = path::absolute(depfile)?;
         let mut inputs = survey(root, source, command).finish();
@@ -64,12 +65,11 @@ impl Run {
         let started = SystemTime::now();
         let arguments = command::arguments(command, source, &depfile.to_string_lossy());
         let program = Program::locate(root, &command[0]).path;
-        let process = Process::start(Command::new(program).args(arguments).current_dir(root))?;
-        let command = command.to_vec();
+        let calls = Calls::start(program, &arguments, root, front_end.recipe.clone(), depfile.with_extension("in"))?;
         Ok(Self {
-            command,
+            front_end: front_end.clone(),
             started,
-            process,
+            calls,
             root: root.to_owned(),
             source: source.to_owned(),
             source_version,
@@ -102,24 +102,21 @@ impl Run {
 
     /// Gives nothing if the front end still runs after `time`.
     pub fn wait(&mut self, time: Duration) -> Option<Outcome> {
-        let exit = self.process.wait(time).transpose()?;
+        let Printed { output, messages } = self.calls.wait(time)?;
         let includes = self.includes();
-        let messages = exit.as_ref().map_or(&[][..], |exit| &exit.messages);
         let mut shown = String::from_utf8_lossy(&messages[..messages.len().min(MESSAGE_BYTES_SHOWN)]).into_owned();
         if messages.len() > MESSAGE_BYTES_SHOWN {
             shown += &format!("\n({} more bytes)", messages.len() - MESSAGE_BYTES_SHOWN);
         }
-        let ir = match exit {
-            Err(error) => Err(format!("was stopped: {error}")),
-            Ok(Exit { status, .. }) if !status.success() => Err(format!("failed ({status})")),
-            Ok(Exit { output, .. }) if output.is_empty() => Err("printed no IR to its standard output".to_owned()),
-            Ok(_) if includes.is_none() && command::has_depfile(&self.command) => {
+        let ir = match output {
+            Ok(ir) if ir.is_empty() => Err("printed no IR to its standard output".to_owned()),
+            Ok(_) if includes.is_none() && command::has_depfile(&self.front_end.command) => {
                 Err(format!("wrote nothing to `{DEPFILE}`"))
             }
-            Ok(Exit { output, .. }) => Ok(output),
+            other => other,
         };
 
-        let mut survey = survey(&self.root, &self.source, &self.command);
+        let mut survey = survey(&self.root, &self.source, &self.front_end.command);
         survey.add_includes(includes.as_deref().unwrap_or_default());
         if ir.is_err() || includes.is_none() {
             survey.add_hints(&shown);

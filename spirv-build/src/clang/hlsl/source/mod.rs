@@ -1,0 +1,67 @@
+//! Rewrites preprocessed source into what clang compiles rightly.
+
+mod entry_point;
+mod header;
+mod matrices;
+mod resources;
+mod semantics;
+mod tokens;
+
+use self::matrices::MatrixTypes;
+use self::tokens::Tokens;
+use super::Facts;
+use crate::clang::{SourceSettings, Stage};
+
+/// Attributes of statements that only advise, and that clang does not know.
+const HINTS: [&str; 4] = ["allow_uav_condition", "call", "fastopt", "forcecase"];
+
+/// The result includes the header. An error is a message in clang's style.
+pub(in crate::clang) fn adapt(
+    preprocessed: &str,
+    stage: Stage,
+    settings: &SourceSettings,
+) -> Result<(String, Facts), String> {
+    let mut tokens = Tokens::new(preprocessed);
+    let entry_point = entry_point::find(&tokens, stage, settings)?;
+    let matrix_types = MatrixTypes::of(&tokens);
+    resources::adapt(&mut tokens, &settings.binding_shifts)?;
+    matrix_types.replace_casts(&mut tokens);
+    complete_templates(&mut tokens);
+    remove_hints(&mut tokens);
+    let facts = Facts {
+        entry_point: entry_point.as_ref().map(|function| function.name.to_owned()),
+        is_row_major: matrix_types.take_order(&mut tokens)?,
+        stage,
+        declarations: semantics::take(&mut tokens, &matrix_types)?,
+        has_early_tests: entry_point::take_attributes(&mut tokens, entry_point.as_ref()),
+        is_precise: take_precise(&mut tokens),
+    };
+    let wrapper = entry_point.and_then(|function| function.wrap(&mut tokens)).unwrap_or_default();
+    Ok((header::text() + &tokens.rewritten() + &wrapper, facts))
+}
+
+/// `vector` and `matrix` have default arguments, which clang takes only between brackets.
+fn complete_templates(tokens: &mut Tokens) {
+    for at in tokens.positions() {
+        let is_type = tokens.is_name(at + 1) || tokens.text_before(at) == "<" && tokens.text(at + 1) == ">";
+        if matches!(tokens.text(at), "vector" | "matrix") && is_type {
+            tokens.append(at, "<> ");
+        }
+    }
+}
+
+fn remove_hints(tokens: &mut Tokens) {
+    for at in tokens.positions() {
+        let is_hint = HINTS.iter().any(|hint| tokens.starts_with(at, &["[", hint, "]"]));
+        if is_hint && matches!(tokens.text(at + 3), "for" | "while" | "do" | "switch") {
+            tokens.remove(at..at + 3);
+        }
+    }
+}
+
+/// Removes each `precise`, and tells whether there was one. It then holds for the whole shader.
+fn take_precise(tokens: &mut Tokens) -> bool {
+    let found: Vec<_> = tokens.positions().filter(|&at| tokens.is_modifier(at, "precise")).collect();
+    found.iter().for_each(|&at| tokens.remove(at..at + 1));
+    !found.is_empty()
+}
