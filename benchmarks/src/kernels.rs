@@ -63,7 +63,11 @@ fn modules(setup: &Setup, kernel: &str) -> Result<Vec<(&'static str, Compiled)>>
     for (peer, input) in [(LLVM_23, &ir), (GLSLANG, &hlsl)] {
         let words = peer.compile(input, &module).and_then(|_| read_module(&module));
         match words.and_then(|words| Ok(spirv_backend::validate::validate(&words, ours.environment).map(|()| words)?)) {
-            Ok(words) => modules.push((peer.name, Compiled { words, ..ours.clone() })),
+            Ok(words) => {
+                let mut theirs: Compiled = ours.clone();
+                theirs.words = words;
+                modules.push((peer.name, theirs));
+            }
             Err(_) => println!("{kernel}: {} makes no valid module", peer.name),
         }
     }

@@ -3,17 +3,65 @@
 use std::fmt;
 use std::ops::Range;
 
-use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 
 /// Why a compilation failed.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Error {
+    /// What sort of failure it is.
+    pub kind: ErrorKind,
     /// At least one.
     pub diagnostics: Vec<Diagnostic>,
 }
 
+/// The sorts of failure.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// The input is not well-formed, or its files do not link.
+    Input,
+    /// The program is well-formed, and the target cannot run it.
+    #[default]
+    Unsupported,
+    /// The input lies past one of the documented limits.
+    Limit,
+    /// A bug in the compiler.
+    Internal,
+}
+
+impl ErrorKind {
+    /// Until the program is loaded, what is refused is the input itself.
+    pub(crate) fn before_compiling(self) -> Self {
+        if self == Self::Unsupported { Self::Input } else { self }
+    }
+}
+
+/// A place in a front end's source.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Frame {
+    /// The function around it, or nothing.
+    pub function: String,
+    /// What `file` is relative to, unless it is absolute.
+    pub directory: String,
+    /// As the front end was given it.
+    pub file: String,
+    /// Counted from 1.
+    pub line: u32,
+    /// Counted from 1, or 0 if it is not known.
+    pub column: u32,
+}
+
+impl fmt::Display for Frame {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{}:{}:{}", self.file, self.line, self.column)
+    }
+}
+
 /// One thing that is wrong.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Diagnostic {
     /// What is wrong.
     pub message: String,
@@ -23,6 +71,8 @@ pub struct Diagnostic {
     pub location: Option<Location>,
     /// The position in the front end's source, as `file:line:column`, if the IR has debug info.
     pub origin: Option<String>,
+    /// The place in that source, and then the calls that lead there. One of them is the `origin`.
+    pub frames: Vec<Frame>,
 }
 
 /// A stretch of one line of a file.
@@ -58,7 +108,44 @@ impl Location {
 impl Diagnostic {
     /// A diagnostic with neither place nor advice.
     pub fn new(message: impl Into<String>) -> Self {
-        Self { message: message.into(), help: None, location: None, origin: None }
+        Self { message: message.into(), help: None, location: None, origin: None, frames: Vec::new() }
+    }
+
+    /// The innermost frame in the user's own code, as against that of a library or a header that came with a tool.
+    pub fn own_frame(&self) -> Option<&Frame> {
+        let outermost = &self.frames.last()?.file;
+        let is_separator = |c| c == '/' || c == '\\';
+        let folder = outermost.rfind("src/").or(outermost.rfind("src\\")).or(outermost.rfind(is_separator));
+        let project = &outermost[..folder.unwrap_or(0)];
+        let is_relative = |frame: &Frame| std::path::Path::new(&frame.file).is_relative();
+        let directory = &self.frames.last()?.directory;
+        let is_own = |frame: &&Frame| match project {
+            "" => is_relative(frame) && frame.directory == *directory || frame.file == *outermost,
+            _ => frame.file.starts_with(project) && frame.directory == *directory,
+        };
+        self.frames.iter().find(is_own)
+    }
+
+    pub(crate) fn set_frames(&mut self, frames: Vec<Frame>) {
+        self.frames = frames;
+        self.frames.dedup_by(|outer, inner| (&outer.file, outer.line) == (&inner.file, inner.line));
+        self.origin = self.own_frame().map(Frame::to_string);
+    }
+
+    /// What the lines alone do not show of where the fault is.
+    fn notes(&self) -> Vec<String> {
+        let own = self.own_frame();
+        let is_shown = self
+            .location
+            .as_ref()
+            .is_none_or(|at| own.is_some_and(|own| at.line == own.line && at.file.ends_with(&own.file)));
+        let origin = self.origin.iter().filter(|_| !is_shown).map(|origin| format!("compiled from {origin}"));
+        let call = |(depth, frame): (usize, &Frame)| {
+            let relation = if depth == 0 { "in" } else { "called from" };
+            format!("{relation} `{}` at {frame}", frame.function)
+        };
+        let calls = self.frames.iter().enumerate().filter(|_| self.frames.len() > 1).map(call);
+        origin.chain(calls).collect()
     }
 
     /// Says where the fault is.
@@ -78,14 +165,21 @@ impl Diagnostic {
             let underline = AnnotationKind::Primary.span(at.span_in_line.clone());
             Snippet::source(&at.line_text).line_start(at.line as usize).path(&at.file).annotation(underline)
         });
+        let unseen = self.own_frame().filter(|_| self.location.is_none());
+        let origin = unseen.map(|at| Origin::path(&at.file).line(at.line as usize).char_column(at.column as usize));
         Group::with_title(Level::ERROR.primary_title(&self.message))
             .elements(snippet)
-            .elements(self.origin.iter().map(|origin| Level::NOTE.message(format!("compiled from {origin}"))))
+            .elements(origin)
+            .elements(self.notes().into_iter().map(|note| Level::NOTE.message(note)))
             .elements(self.help.iter().map(|help| Level::HELP.message(help)))
     }
 }
 
 impl Error {
+    /// An error with at least one diagnostic.
+    pub fn new(kind: ErrorKind, diagnostics: Vec<Diagnostic>) -> Self {
+        Self { kind, diagnostics }
+    }
     /// The diagnostics in rustc's style, with or without terminal colours.
     pub fn render(&self, colour: bool) -> String {
         let renderer = if colour { Renderer::styled() } else { Renderer::plain() };
@@ -96,7 +190,7 @@ impl Error {
 
 impl From<Diagnostic> for Error {
     fn from(diagnostic: Diagnostic) -> Self {
-        Self { diagnostics: vec![diagnostic] }
+        Self::new(ErrorKind::Input, vec![diagnostic])
     }
 }
 
@@ -114,6 +208,7 @@ pub(crate) type Position = u32;
 /// A diagnostic whose line and column have not been worked out.
 #[derive(Clone, Debug)]
 pub(crate) struct Fault {
+    pub kind: ErrorKind,
     pub message: String,
     pub help: Option<String>,
     pub at: Option<Position>,
@@ -124,12 +219,28 @@ pub(crate) type Fallible<T = ()> = Result<T, Box<Fault>>;
 /// Makes a [`Fault`] from a format string.
 macro_rules! fault {
     ($($format:tt)*) => {
-        Box::new($crate::diagnostic::Fault { message: format!($($format)*), help: None, at: None })
+        $crate::diagnostic::Fault::new($crate::ErrorKind::Unsupported, format!($($format)*))
     };
 }
 pub(crate) use fault;
 
+/// The same, for input that lies past a limit.
+macro_rules! excess {
+    ($($format:tt)*) => {
+        $crate::diagnostic::Fault::new($crate::ErrorKind::Limit, format!($($format)*))
+    };
+}
+pub(crate) use excess;
+
 impl Fault {
+    pub fn new(kind: ErrorKind, message: String) -> Box<Self> {
+        Box::new(Self { kind, message, help: None, at: None })
+    }
+
+    pub fn internal(what: impl fmt::Display) -> Box<Self> {
+        Self::new(ErrorKind::Internal, format!("internal compiler error: {what}"))
+            .help("this is a bug in spirv-backend: please report it, with this file")
+    }
     /// Places the fault, unless code closer to it already has.
     pub fn at(mut self: Box<Self>, position: Position) -> Box<Self> {
         self.at.get_or_insert(position);

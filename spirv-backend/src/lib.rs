@@ -12,8 +12,11 @@
 //! # Ok::<(), spirv_backend::Error>(())
 //! ```
 
+mod describe;
 mod diagnostic;
+mod dialect;
 mod emit;
+mod expand;
 mod float;
 mod inline;
 mod intrinsics;
@@ -25,7 +28,7 @@ mod optimise;
 mod options;
 mod parse;
 mod pipeline;
-mod reflect;
+
 pub mod reflection;
 mod source;
 mod split;
@@ -35,11 +38,13 @@ mod target;
 pub mod validate;
 mod well_formed;
 
-pub use diagnostic::{Diagnostic, Error, Location};
+pub use diagnostic::{Diagnostic, Error, ErrorKind, Frame, Location};
 pub use limits::MAX_SOURCE_BYTES;
 pub use link::Library;
 pub use options::{Options, is_capability};
-pub use pipeline::{Compiled, compile, compile_with};
+pub use pipeline::{
+    Compiled, Observer, compile, compile_entry_point, compile_observing, compile_with, entry_points, pass_names,
+};
 pub use source::{Source, decode_text};
 pub use target::Target;
 

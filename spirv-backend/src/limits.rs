@@ -2,6 +2,8 @@
 
 /// The size of one source file.
 pub const MAX_SOURCE_BYTES: usize = 64 << 20;
+/// The size of the IR of one Rust crate.
+pub(crate) const MAX_CRATE_BYTES: usize = 1 << 30;
 /// How deeply types, constants and metadata may nest.
 pub(crate) const MAX_NESTING: u32 = 64;
 /// The instructions of a module, after inlining.
@@ -18,9 +20,13 @@ pub(crate) const MAX_LANES: u64 = 4096;
 pub(crate) const MAX_INTEGER_BITS: u32 = 1024;
 /// The cases of a switch, and the members of a struct in memory, as SPIR-V limits them.
 pub(crate) const MAX_ALTERNATIVES: usize = 16_383;
+/// The parameters of a function that stays one, as SPIR-V limits them.
+pub(crate) const MAX_PARAMETERS: usize = 255;
 /// The bytes of a name that reaches the module.
 pub(crate) const MAX_NAME_BYTES: usize = 4096;
 /// How deeply loops nest in the output. Deeper ones are flattened, unless they hold convergent operations.
 pub(crate) const MAX_LOOP_DEPTH: u32 = 24;
+/// How often one function may be under way at once through pointers that are known.
+pub(crate) const MAX_REENTRIES: usize = 8;
 /// The errors that one run reports.
 pub(crate) const MAX_ERRORS: usize = 20;

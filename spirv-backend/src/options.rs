@@ -13,11 +13,17 @@ pub struct Options {
     pub line_info: bool,
     /// Asks for `MaximallyReconvergesKHR` in every entry point, as `"enable-maximal-reconvergence"` does in one.
     pub maximal_reconvergence: bool,
+    /// Treats every float operation as if it had all of LLVM's fast-math flags.
+    pub fast_math: bool,
+    /// Whether a Rust panic prints its message and its place through the validation layer.
+    pub print_panics: bool,
     /// The only optional SPIR-V capabilities that the module may need. See [`is_capability`](crate::is_capability).
     pub allowed_capabilities: Option<Vec<String>>,
     /// Gives every variable the fallback representation, so that tests can compare the two.
     #[doc(hidden)]
     pub force_words: bool,
+    /// Checks the invariant of each pass after it has run.
+    pub check_passes: bool,
 }
 
 impl Default for Options {
@@ -28,7 +34,10 @@ impl Default for Options {
             line_info: false,
             maximal_reconvergence: false,
             allowed_capabilities: None,
+            fast_math: false,
+            print_panics: false,
             force_words: false,
+            check_passes: false,
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use crate::limits::MAX_SOURCE_BYTES;
-use crate::{Diagnostic, Error};
+use crate::{Diagnostic, Error, ErrorKind};
 
 /// One file of textual LLVM IR.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -43,7 +43,7 @@ impl Source {
     /// If the bytes are bitcode or another binary format, or more than [`MAX_SOURCE_BYTES`].
     pub fn decode(name: impl Into<String>, bytes: &[u8]) -> Result<Self, Error> {
         let name = name.into();
-        check_size(&name, bytes.len())?;
+        check_size(&name, bytes.len(), MAX_SOURCE_BYTES)?;
         match BINARY_FORMATS.iter().find(|(magic, ..)| bytes.starts_with(magic)) {
             Some((_, format, remedy)) => {
                 Err(Diagnostic::new(format!("{name} is {format}, not textual LLVM IR")).help(*remedy).into())
@@ -53,10 +53,11 @@ impl Source {
     }
 }
 
-pub(crate) fn check_size(name: &str, bytes: usize) -> Result<(), Error> {
-    if bytes <= MAX_SOURCE_BYTES {
+pub(crate) fn check_size(name: &str, bytes: usize, limit: usize) -> Result<(), Error> {
+    if bytes <= limit {
         return Ok(());
     }
-    let message = format!("{name} is larger than the limit of {} MiB", MAX_SOURCE_BYTES >> 20);
-    Err(Diagnostic::new(message).help("move large tables into a buffer, and strip debug info").into())
+    let message = format!("{name} is larger than the limit of {} MiB", limit >> 20);
+    let diagnostic = Diagnostic::new(message).help("move large tables into a buffer, and strip debug info");
+    Err(Error::new(ErrorKind::Limit, vec![diagnostic]))
 }

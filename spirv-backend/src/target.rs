@@ -27,7 +27,8 @@ enum Flavour {
     Kernel { pointer_bits: u32 },
 }
 
-const ARCHITECTURES: [(&str, Flavour); 5] = [
+const ARCHITECTURES: [(&str, Flavour); 6] = [
+    ("wasm32", Flavour::Shader),
     ("spirv64", Flavour::Kernel { pointer_bits: 64 }),
     ("spirv32", Flavour::Kernel { pointer_bits: 32 }),
     ("spirv", Flavour::Shader),
@@ -134,6 +135,12 @@ pub(crate) struct Platform {
     pub linkage: bool,
 }
 
+impl Default for Platform {
+    fn default() -> Self {
+        Self::choose(None, None)
+    }
+}
+
 impl Platform {
     fn vulkan(vulkan_minor: u8, spirv_minor: u8, linkage: bool) -> Self {
         Self {
@@ -188,6 +195,11 @@ impl Platform {
         self.maths == Maths::OpenCl
     }
 
+    /// Whether no call at all remains, not even to another module.
+    pub fn inlines_everything(self) -> bool {
+        !self.has_physical_pointers() && !self.linkage
+    }
+
     pub fn has_physical_pointers(self) -> bool {
         self.pointers != Pointers::Logical
     }
@@ -196,9 +208,10 @@ impl Platform {
         self.spirv_minor.is_some_and(|own| own >= minor)
     }
 
-    /// Vulkan has nothing beyond the device.
+    /// Vulkan has nothing beyond the device, and GLSL's memory model has no queue families.
     pub fn memory_scope(self, scope: spirv::Scope) -> spirv::Scope {
-        if scope == spirv::Scope::CrossDevice && !self.is_opencl() { spirv::Scope::Device } else { scope }
+        use spirv::Scope::{CrossDevice, Device, QueueFamily};
+        if matches!(scope, CrossDevice | QueueFamily) && !self.is_opencl() { Device } else { scope }
     }
 
     pub fn environment(self) -> Environment {

@@ -97,6 +97,17 @@ impl Build {
         self.set("maximal-reconvergence", Value::Flag(require))
     }
 
+    /// Whether every float operation may assume that there is no NaN or infinity, and be reordered. By default only
+    /// those may whose IR says so.
+    pub fn fast_math(&mut self, enable: bool) -> &mut Self {
+        self.set("fast-math", Value::Flag(enable))
+    }
+
+    /// Whether a panic in a shader crate prints its message through the validation layer. By default it is silent.
+    pub fn print_panics(&mut self, enable: bool) -> &mut Self {
+        self.set("print-panics", Value::Flag(enable))
+    }
+
     /// Makes it an error to need an optional SPIR-V capability other than these, such as `Float16`.
     pub fn allowed_capabilities(&mut self, names: &[&str]) -> &mut Self {
         self.set("allowed-capabilities", Value::List(names.iter().map(|&name| name.to_owned()).collect()))

@@ -15,6 +15,8 @@ pub(crate) const KEYS: &[Key] = &[
     Key { name: "debug-names", takes: "true or false" },
     Key { name: "line-info", takes: "true or false" },
     Key { name: "maximal-reconvergence", takes: "true or false" },
+    Key { name: "fast-math", takes: "true or false" },
+    Key { name: "print-panics", takes: "true or false" },
     Key { name: "allowed-capabilities", takes: "a list of SPIR-V capabilities such as [\"Float16\"]" },
     Key { name: "spirv-val", takes: "true, false or the program's path" },
     Key { name: "features", takes: "a list of cargo features such as [\"shadows\"]" },
@@ -105,6 +107,8 @@ impl Resolved {
             ("debug-names", Value::Flag(on)) => self.options.debug_names = *on,
             ("line-info", Value::Flag(on)) => self.options.line_info = *on,
             ("maximal-reconvergence", Value::Flag(on)) => self.options.maximal_reconvergence = *on,
+            ("fast-math", Value::Flag(on)) => self.options.fast_math = *on,
+            ("print-panics", Value::Flag(on)) => self.options.print_panics = *on,
             ("allowed-capabilities", Value::List(names)) => {
                 if let Some(unknown) = names.iter().find(|name| !spirv_backend::is_capability(name)) {
                     return Err(format!("`{unknown}` is not a SPIR-V capability"));

@@ -85,7 +85,6 @@ fn stores(module: &Path, value: u32) -> bool {
 }
 
 #[test]
-#[ignore = "the backend does not take Rust's IR yet"]
 fn each_entry_point_of_a_rust_gpu_crate_is_a_module() {
     let folder = Folder::new("entry-points");
     let files = &folder.sandbox;
@@ -112,7 +111,6 @@ fn each_entry_point_of_a_rust_gpu_crate_is_a_module() {
 }
 
 #[test]
-#[ignore = "the backend does not take Rust's IR yet"]
 fn what_cargo_would_overlook_is_rebuilt() {
     let folder = Folder::new("overlooked");
     let files = &folder.sandbox;
@@ -132,7 +130,6 @@ fn what_cargo_would_overlook_is_rebuilt() {
 }
 
 #[test]
-#[ignore = "the backend does not take Rust's IR yet"]
 fn settings_choose_features_and_checks_whatever_the_environment_says() {
     let folder = Folder::new("features");
     let files = &folder.sandbox;
@@ -161,7 +158,6 @@ fn settings_choose_features_and_checks_whatever_the_environment_says() {
 }
 
 #[test]
-#[ignore = "the backend does not take Rust's IR yet"]
 fn the_watcher_follows_path_dependencies_and_shows_what_rustc_says() {
     let folder = Folder::new("watched-crate");
     let files = &folder.sandbox;
@@ -220,6 +216,36 @@ fn shader_code_is_built_for_the_architecture_that_rust_gpu_names() {
 }
 
 #[test]
+fn settings_choose_fast_maths_and_printed_panics() {
+    let folder = Folder::new("float-settings");
+    let files = &folder.sandbox;
+    files.write("shaders/Cargo.toml", shader_manifest("floats", ""));
+    files.write("shaders/src/lib.rs", storing("main", "7 / (f32::from_bits(*out) * 0.1).to_bits()"));
+    let marks = ["SignedZeroInfNanPreserve", "NonSemantic.DebugPrintf"];
+    for (settings, expected) in [("", [true, false]), ("fast-math = true\nprint-panics = true", [false, true])] {
+        files.write("shaders/spirv.toml", settings);
+        run(&mut folder.once());
+        let text = run(Command::new("spirv-dis").arg(folder.output.join("main.spv")));
+        assert_eq!(marks.map(|mark| text.contains(mark)), expected, "{text}");
+    }
+}
+
+#[test]
+fn our_errors_show_the_rust_line_and_the_calls_that_lead_there() {
+    let folder = Folder::new("blamed");
+    let files = &folder.sandbox;
+    files.write("shaders/sky/Cargo.toml", shader_manifest("sky", ""));
+    let allocating = "fn boxed(value: u32) -> u32 {\n    /* é */ *Box::new(value)\n}\n";
+    files.write("shaders/sky/src/lib.rs", allocating.to_owned() + &storing("main", "boxed(*out)"));
+    let printed = fail(&mut folder.once());
+    assert_mentions(
+        &printed,
+        &["--> shaders/sky/src/lib.rs:2:14\n", "2 |     /* é */ *Box::new(value)\n", "called from"],
+    );
+    assert!(!printed.contains("_ZN") && !printed.contains("_RN"), "{printed}");
+}
+
+#[test]
 fn only_shader_crates_need_the_target() {
     let folder = Folder::new("no-target");
     let files = &folder.sandbox;
@@ -238,7 +264,6 @@ fn only_shader_crates_need_the_target() {
 }
 
 #[test]
-#[ignore = "the backend does not take Rust's IR yet"]
 fn a_member_of_the_workspace_builds_vendored_and_frozen() {
     let project = Project::new("vendored", r#"spirv_build::compile_dir("shaders")"#);
     let members = "sky.path = 'shaders/sky'\n[workspace]\n[profile.dev.package.sky]\nopt-level = 3\n";
@@ -266,7 +291,6 @@ fn a_member_of_the_workspace_builds_vendored_and_frozen() {
 }
 
 #[test]
-#[ignore = "the backend does not take Rust's IR yet"]
 fn an_app_on_a_git_url_builds_a_shader_and_reloads_it_on_save() {
     let (_repository, url) = repository("rust-repository");
     let project = Project::new("rust-from-git", r#"spirv_build::compile_dir("shaders")"#);

@@ -37,6 +37,8 @@ pub struct Arguments {
     pub symbol: Option<String>,
     pub spirv_val: Option<PathBuf>,
     pub environment: Option<Environment>,
+    /// The passes after which the IR is printed.
+    pub printed: Vec<&'static str>,
 }
 
 /// What an option does, by the kind of value that it takes.
@@ -77,15 +79,20 @@ const OPTIONS: &[(&str, &str, &str, Action)] = &[
         Action::Switch(|it, on| it.options.line_info = on)),
     ("maximal-reconvergence", "", "Ask for maximal reconvergence in every entry point",
         Action::Switch(|it, on| it.options.maximal_reconvergence = on)),
+    ("fast-math", "", "Treat every float operation as if it had LLVM's `fast` flag",
+        Action::Switch(|it, on| it.options.fast_math = on)),
     ("allowed-capabilities", "=A,B", "Fail if another optional capability is needed", Action::Text(capabilities)),
     ("spirv-val", "[=PATH]", "Check with Khronos' validator as well",
         Action::Program(|it, path| it.spirv_val = Some(path))),
     ("verify", "", "Validate the input, a SPIR-V module, and compile nothing", Action::Mode(Mode::Verify)),
     ("target-env", " ENV", "The rules for --verify, such as vulkan1.3. By default, inferred from the module",
         Action::Text(environment)),
+    ("print-after", "=PASS|all", "Print the IR after a pass, to standard error. May be repeated", Action::Text(print_after)),
+    ("verify-machineinstrs", "", "Check each pass's invariant. Every module is validated in any case",
+        Action::Switch(|it, on| it.options.check_passes = on)),
     ("O", "0..3", "Accepted. The output is the same at every level", Action::Text(optimisation_level)),
     ("spirv-ext", "=LIST", "Accepted. Extensions follow from what the module uses", Action::Text(|_, _| Ok(()))),
-    ("verify-machineinstrs", "", "Accepted. Every module is validated", IGNORED_SWITCH),
+    
     ("spirv-emit-op-names", "", "Accepted. See --debug-names", IGNORED_SWITCH),
     ("asm-verbose", "", "Accepted", IGNORED_SWITCH),
     ("version", "", "Print the version", Action::Mode(Mode::Version)),
@@ -94,6 +101,15 @@ const OPTIONS: &[(&str, &str, &str, Action)] = &[
 
 fn environment(arguments: &mut Arguments, text: &str) -> Result<(), String> {
     arguments.environment = Some(text.parse::<Environment>().map_err(|error| error.to_string())?);
+    Ok(())
+}
+
+fn print_after(arguments: &mut Arguments, text: &str) -> Result<(), String> {
+    let passes: Vec<_> = spirv_backend::pass_names().collect();
+    if text != "all" && !passes.contains(&text) {
+        return Err(format!("`{text}` is no pass; they are {}", passes.join(", ")));
+    }
+    arguments.printed.extend(passes.into_iter().filter(|&pass| text == "all" || text == pass));
     Ok(())
 }
 

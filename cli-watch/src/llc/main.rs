@@ -40,7 +40,11 @@ fn compile(arguments: &Arguments) -> Result<(), Error> {
     let source = |path: &Path| Source::decode(display_name(path), &read(path)?);
     let input = source(&arguments.input)?;
     let libraries: Vec<_> = arguments.link.iter().map(|path| Library::new(source(path)?)).collect::<Result<_, _>>()?;
-    let compiled = spirv_backend::compile_with(&input, &libraries, &arguments.options)?;
+    let compiled = spirv_backend::compile_observing(&input, &libraries, &arguments.options, &mut |pass, listing| {
+        if arguments.printed.contains(&pass) {
+            let _ = io::stderr().write_all(format!("; after {pass}\n{listing}\n").as_bytes());
+        }
+    })?;
     if let Some(program) = &arguments.spirv_val {
         let requirements = Some(&compiled.reflection.requirements);
         spirv_build::spirv_val(program, &input.name, &compiled.words, compiled.environment, requirements)?;

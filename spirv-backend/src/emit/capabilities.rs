@@ -27,9 +27,62 @@ pub const ZEROED_WORKGROUP: Extensions = (CORE, ("VK_KHR_zero_initialize_workgro
 pub const SUBGROUP_TYPES: Extensions = (CORE, ("VK_KHR_shader_subgroup_extended_types", 2));
 pub const WIDE_ATOMICS: Extensions = (CORE, ("VK_KHR_shader_atomic_int64", 2));
 
+pub const SIZE_BY_ID: Extensions = (CORE, ("VK_KHR_maintenance4", 3));
+pub const MUTABLE_DESCRIPTORS: Extensions = (CORE, ("VK_EXT_mutable_descriptor_type", NEVER));
+pub const NON_SEMANTIC: Extensions = (("SPV_KHR_non_semantic_info", 6), ("VK_KHR_shader_non_semantic_info", 3));
+const MEMORY_MODEL: Extensions = (("SPV_KHR_vulkan_memory_model", 5), ("VK_KHR_vulkan_memory_model", 2));
+const INTERLOCK: Extensions = optional("SPV_EXT_fragment_shader_interlock", "VK_EXT_fragment_shader_interlock");
+const POSITION_FETCH: Extensions = optional("SPV_KHR_ray_tracing_position_fetch", "VK_KHR_ray_tracing_position_fetch");
+const FEEDBACK: Extensions = (CORE, ("VK_EXT_transform_feedback", NEVER));
+const RAY_TRACING: Extensions = optional("SPV_KHR_ray_tracing", "VK_KHR_ray_tracing_pipeline");
+
+/// A pair that no version has taken in.
+const fn optional(spirv: &'static str, vulkan: &'static str) -> Extensions {
+    ((spirv, NEVER), (vulkan, NEVER))
+}
+
+const fn device_extension(name: &'static str, since: u8) -> (&'static str, Extensions) {
+    ("", (CORE, (name, since)))
+}
+
+const STRUCTURES: (&str, Extensions) = ("accelerationStructure", (CORE, ("VK_KHR_acceleration_structure", NEVER)));
+const SPIRV_1_4: (&str, Extensions) = device_extension("VK_KHR_spirv_1_4", 2);
+
+/// What must be enabled beside a device extension. A row comes before those of the extensions that it names.
+pub const DEPENDENCIES: &[(&str, &[(&str, Extensions)])] = &[
+    ("VK_KHR_ray_tracing_position_fetch", &[STRUCTURES]),
+    ("VK_KHR_ray_tracing_maintenance1", &[STRUCTURES]),
+    ("VK_KHR_ray_tracing_pipeline", &[STRUCTURES, SPIRV_1_4]),
+    ("VK_KHR_ray_query", &[STRUCTURES, SPIRV_1_4]),
+    ("VK_EXT_mesh_shader", &[SPIRV_1_4]),
+    ("VK_KHR_spirv_1_4", &[device_extension("VK_KHR_shader_float_controls", 2)]),
+    ("VK_KHR_fragment_shading_rate", &[device_extension("VK_KHR_create_renderpass2", 2)]),
+    (
+        "VK_KHR_acceleration_structure",
+        &[
+            device_extension("VK_KHR_deferred_host_operations", NEVER),
+            device_extension("VK_EXT_descriptor_indexing", 2),
+            device_extension("VK_KHR_buffer_device_address", 2),
+        ],
+    ),
+];
+
+/// The bit of `subgroupSupportedOperations` that each capability needs.
+pub const SUBGROUP_OPERATIONS: [(Capability, &str); 7] = [
+    (GroupNonUniformVote, "VOTE"),
+    (GroupNonUniformArithmetic, "ARITHMETIC"),
+    (GroupNonUniformBallot, "BALLOT"),
+    (GroupNonUniformShuffle, "SHUFFLE"),
+    (GroupNonUniformShuffleRelative, "SHUFFLE_RELATIVE"),
+    (GroupNonUniformClustered, "CLUSTERED"),
+    (GroupNonUniformQuad, "QUAD"),
+];
+
 /// The capabilities that every Vulkan 1.1 device, or every OpenCL one, has.
 pub const UNIVERSAL: &[Capability] = &[
     Shader,
+    Matrix,
+    InputAttachment,
     Sampled1D,
     Image1D,
     SampledBuffer,
@@ -73,6 +126,39 @@ pub const OPTIONAL: &[(Capability, &str, Extensions)] = &[
     (GroupNonUniformQuad, "", SUBGROUPS),
     (SubgroupDispatch, "", (("", 1), CORE)),
     (Geometry, "geometryShader", NONE),
+    (Tessellation, "tessellationShader", NONE),
+    (GeometryPointSize, "shaderTessellationAndGeometryPointSize", NONE),
+    (TessellationPointSize, "shaderTessellationAndGeometryPointSize", NONE),
+    (TransformFeedback, "transformFeedback", FEEDBACK),
+    (GeometryStreams, "geometryStreams", FEEDBACK),
+    (MeshShadingEXT, "meshShader", optional("SPV_EXT_mesh_shader", "VK_EXT_mesh_shader")),
+    (RayTracingKHR, "rayTracingPipeline", RAY_TRACING),
+    (RayQueryKHR, "rayQuery", optional("SPV_KHR_ray_query", "VK_KHR_ray_query")),
+    (RayTraversalPrimitiveCullingKHR, "", NONE),
+    (RayTracingPositionFetchKHR, "rayTracingPositionFetch", POSITION_FETCH),
+    (RayQueryPositionFetchKHR, "rayTracingPositionFetch", POSITION_FETCH),
+    (RayCullMaskKHR, "rayTracingMaintenance1", optional("SPV_KHR_ray_cull_mask", "VK_KHR_ray_tracing_maintenance1")),
+    (
+        PhysicalStorageBufferAddresses,
+        "bufferDeviceAddress",
+        (("SPV_KHR_physical_storage_buffer", 5), ("VK_KHR_buffer_device_address", 2)),
+    ),
+    (CooperativeMatrixKHR, "cooperativeMatrix", optional("SPV_KHR_cooperative_matrix", "VK_KHR_cooperative_matrix")),
+    (VulkanMemoryModel, "vulkanMemoryModel", MEMORY_MODEL),
+    (VulkanMemoryModelDeviceScope, "vulkanMemoryModelDeviceScope", MEMORY_MODEL),
+    (SparseResidency, "shaderResourceResidency", NONE),
+    (ShaderClockKHR, "", optional("SPV_KHR_shader_clock", "VK_KHR_shader_clock")),
+    (FragmentShaderPixelInterlockEXT, "fragmentShaderPixelInterlock", INTERLOCK),
+    (FragmentShaderSampleInterlockEXT, "fragmentShaderSampleInterlock", INTERLOCK),
+    (FragmentShaderShadingRateInterlockEXT, "fragmentShaderShadingRateInterlock", INTERLOCK),
+    (SampleMaskPostDepthCoverage, "", optional("SPV_KHR_post_depth_coverage", "VK_EXT_post_depth_coverage")),
+    (
+        FragmentDensityEXT,
+        "fragmentDensityMap",
+        optional("SPV_EXT_fragment_invocation_density", "VK_EXT_fragment_density_map"),
+    ),
+    (InputAttachmentArrayDynamicIndexing, "shaderInputAttachmentArrayDynamicIndexing", INDEXING),
+    (InputAttachmentArrayNonUniformIndexing, "shaderInputAttachmentArrayNonUniformIndexing", INDEXING),
     (ClipDistance, "shaderClipDistance", NONE),
     (CullDistance, "shaderCullDistance", NONE),
     (SampleRateShading, "sampleRateShading", NONE),
@@ -148,6 +234,10 @@ pub fn indexing(kind: DescriptorKind) -> [Capability; 2] {
         DescriptorKind::StorageTexelBuffer => {
             [StorageTexelBufferArrayDynamicIndexing, StorageTexelBufferArrayNonUniformIndexing]
         }
+        DescriptorKind::InputAttachment => {
+            [InputAttachmentArrayDynamicIndexing, InputAttachmentArrayNonUniformIndexing]
+        }
+        DescriptorKind::AccelerationStructure => [Shader, Shader],
         _ => [SampledImageArrayDynamicIndexing, SampledImageArrayNonUniformIndexing],
     }
 }

@@ -4,11 +4,11 @@ use spirv::{Capability, Decoration, Op as S};
 
 use super::types::Role;
 use super::{Emitter, Id};
-use crate::diagnostic::fault;
+use crate::diagnostic::excess;
 use crate::ir::{Constant, Op, Piece, Type, Value};
 use crate::limits::MAX_ELEMENTS;
 use crate::memory::TAG_BITS;
-use crate::reflection::{DataType, SpecConstant};
+use crate::reflection::{DataType, Scalar, SpecConstant};
 
 fn literal_words(ty: Type, bits: u64) -> Vec<u32> {
     [bits as u32, (bits >> 32) as u32][..ty.bits().div_ceil(32) as usize].to_vec()
@@ -26,11 +26,14 @@ impl Emitter<'_> {
     /// A scalar, a splat, or the zero of any type.
     pub(super) fn number(&mut self, ty: Type, bits: u64) -> Id {
         let id = self.value_type(ty);
+        let plain = self.cx.types.unsigned(ty);
         match bits {
             _ if ty == Type::BOOL => {
                 self.declare(if bits == 0 { S::ConstantFalse } else { S::ConstantTrue }, Some(id), &[])
             }
-            _ if ty.is_number() && !ty.is_vector() => self.declare(S::Constant, Some(id), &literal_words(ty, bits)),
+            _ if plain.is_number() && !plain.is_vector() => {
+                self.declare(S::Constant, Some(id), &literal_words(plain, bits))
+            }
             0 => self.null(id),
             _ => {
                 let lanes = vec![self.number(ty.element(), bits); ty.count() as usize];
@@ -51,7 +54,7 @@ impl Emitter<'_> {
     fn tag(&mut self) -> u32 {
         self.tags += 1;
         if self.tags >> TAG_BITS != 0 {
-            self.fail(fault!(
+            self.fail(excess!(
                 "pointers choose at run time among more objects than the limit of {}",
                 (1 << TAG_BITS) - 1
             ));
@@ -137,7 +140,14 @@ impl Emitter<'_> {
         let ty = self.data_type(data, Role::Plain);
         let members: Vec<_> = match data {
             _ if pieces.first().is_none_or(|first| first.offset >= start + data.size()) => {
-                return if let DataType::Scalar(scalar) = data { self.number(scalar.ty(), 0) } else { self.null(ty) };
+                return match data {
+                    DataType::Scalar(scalar @ (Scalar::Int(_) | Scalar::Float(_))) => self.number(scalar.ty(), 0),
+                    _ => self.null(ty),
+                };
+            }
+            DataType::Scalar(scalar @ Scalar::Signed(_)) => {
+                let bits = self.cx.constants.number(pieces[0].value).unwrap_or(0);
+                return self.declare(S::Constant, Some(ty), &literal_words(scalar.ty(), bits));
             }
             DataType::Scalar(_) => return self.constant(pieces[0].value),
             DataType::Vector(scalar, lanes) => (0..*lanes)

@@ -2,12 +2,20 @@
 
 use rspirv::dr::Operand;
 use rustc_hash::{FxHashMap, FxHashSet};
-use spirv::{Capability, ExecutionMode, ExecutionModel, Op as S};
+use spirv::{Capability, ExecutionMode as M, Op as S};
 
 use super::functions::Summary;
-use super::{Emitter, Section, capabilities, string};
-use crate::ir::{EntryPoint, SymbolId, Unit};
-use crate::reflection::Stage;
+use super::{Emitter, Id, Section, capabilities, string};
+use crate::ir::{EntryPoint, Unit};
+
+/// The modes that take a float's width, each with the start of the name of its device property.
+const FLOAT_CONTROLS: [(M, &str); 5] = [
+    (M::SignedZeroInfNanPreserve, "shaderSignedZeroInfNanPreserve"),
+    (M::DenormPreserve, "shaderDenormPreserve"),
+    (M::DenormFlushToZero, "shaderDenormFlushToZero"),
+    (M::RoundingModeRTE, "shaderRoundingModeRTE"),
+    (M::RoundingModeRTZ, "shaderRoundingModeRTZ"),
+];
 
 impl Emitter<'_> {
     pub(super) fn entry_points(&mut self, units: &[Unit], summaries: &[Summary]) {
@@ -17,30 +25,26 @@ impl Emitter<'_> {
         }
         for unit in units {
             let Some(entry) = unit.entry_point() else { continue };
-            let (mut whole, mut seen) =
-                (Summary { callees: vec![unit.symbol], ..Summary::default() }, FxHashSet::default());
+            let mut whole = Summary { callees: vec![unit.symbol], ..Summary::default() };
+            let mut seen = FxHashSet::default();
             while let Some(function) = whole.callees.pop() {
                 let part = summaries[&function];
                 whole.interface.extend(&part.interface);
                 whole.callees.extend(part.callees.iter().filter(|&&callee| seen.insert(callee)));
+                whole.strict_widths.extend(&part.strict_widths);
                 whole.has_exact_arithmetic |= part.has_exact_arithmetic;
                 whole.writes_resources |= part.writes_resources;
             }
-            self.entry_point(unit.symbol, entry, whole);
+            self.at = unit.at;
+            self.entry_point(self.functions[&unit.symbol], entry, whole);
         }
     }
 
-    fn entry_point(&mut self, symbol: SymbolId, entry: &EntryPoint, mut summary: Summary) {
-        let (id, symbol) = (self.functions[symbol.index()], &self.module[symbol]);
-        let (model, stores) = match entry.stage {
-            Stage::Vertex => (ExecutionModel::Vertex, Some("vertexPipelineStoresAndAtomics")),
-            Stage::Fragment => (ExecutionModel::Fragment, Some("fragmentStoresAndAtomics")),
-            Stage::Compute => (ExecutionModel::GLCompute, None),
-            Stage::Kernel => (ExecutionModel::Kernel, None),
-            other => unreachable!("no dialect declares the stage {other:?}"),
-        };
-        self.at = symbol.at;
-        if let Some(feature) = stores.filter(|_| summary.writes_resources) {
+    fn entry_point(&mut self, id: Id, entry: &EntryPoint, mut summary: Summary) {
+        let facts = entry.stage.facts();
+        for feature in
+            entry.stage.stores_feature().filter(|_| summary.writes_resources).into_iter().chain(facts.feature)
+        {
             self.require_feature(feature, capabilities::NONE);
         }
         summary.interface.sort_unstable();
@@ -48,20 +52,37 @@ impl Emitter<'_> {
         self.write(
             Section::EntryPoints,
             S::EntryPoint,
-            &[&[model as u32, id][..], &string(&symbol.name), &summary.interface].concat(),
+            &[&[facts.model as u32, id][..], &string(&entry.name), &summary.interface].concat(),
         );
 
         let mut modes = entry.modes.clone();
-        modes.extend(entry.workgroup_size.map(|size| (ExecutionMode::LocalSize, size.to_vec())));
-        modes.extend(summary.has_exact_arithmetic.then(|| (ExecutionMode::ContractionOff, Vec::new())));
+        match entry.workgroup_size {
+            Some(size) if entry.size_constants.iter().any(Option::is_some) => self.specialised_size(id, entry, size),
+            size => modes.extend(size.map(|size| (M::LocalSize, size.to_vec()))),
+        }
+        modes.extend(summary.has_exact_arithmetic.then(|| (M::ContractionOff, Vec::new())));
+        modes.extend(summary.strict_widths.iter().map(|&bits| (M::SignedZeroInfNanPreserve, vec![bits])));
         modes.sort_by_key(|(mode, literals)| (*mode as u32, literals.clone()));
         modes.dedup();
         for (mode, literals) in modes {
             self.require_any(&mode, &Operand::ExecutionMode(mode).required_capabilities());
-            if mode == ExecutionMode::MaximallyReconvergesKHR {
+            if mode == M::MaximallyReconvergesKHR {
                 self.require_feature("shaderMaximalReconvergence", capabilities::RECONVERGENCE);
+            } else if let (Some((_, property)), [bits]) =
+                (FLOAT_CONTROLS.iter().find(|(control, _)| *control == mode), &literals[..])
+            {
+                self.needs.add_property(format!("{property}Float{bits}"));
             }
             self.write(Section::Modes, S::ExecutionMode, &[&[id, mode as u32][..], &literals].concat());
         }
+    }
+
+    fn specialised_size(&mut self, id: Id, entry: &EntryPoint, size: [u32; 3]) {
+        let extents = [0, 1, 2].map(|axis| match entry.size_constants[axis] {
+            Some(constant) => self.constant(constant),
+            None => self.word(size[axis]),
+        });
+        self.require_feature("maintenance4", capabilities::SIZE_BY_ID);
+        self.write(Section::Modes, S::ExecutionModeId, &[&[id, M::LocalSizeId as u32][..], &extents].concat());
     }
 }

@@ -4,20 +4,21 @@ use spirv::{
     Decoration, FunctionParameterAttribute, LinkageType, LoopControl, Op as S, SelectionControl, StorageClass,
 };
 
-use super::{Emitter, Id, Section, string, write};
+use super::stream::Stream;
+use super::{Emitter, Id, Section};
 use crate::ir::{
-    BlockId, Cfg, Compound, Constant, Edge, EdgeId, Exit, Function, Hint, Merge, Role, RootId, SymbolId, Transfer,
-    Type, Unit, Value,
+    BlockId, Cfg, Compound, Constant, Edge, EdgeId, Exit, Function, Hint, Merge, Parameter, Role, RootId, SymbolId,
+    Transfer, Type, Unit, Value,
 };
 use crate::reflection::Stage;
 
 /// The function that is being written.
 #[derive(Default)]
 pub struct Body {
-    pub variables: Vec<u32>,
+    pub variables: Stream,
     /// Follows the variables: a kernel's casts of them to byte pointers.
-    prologue: Vec<u32>,
-    pub code: Vec<u32>,
+    prologue: Stream,
+    code: Stream,
     /// By index, where zero stands for what has no id yet.
     values: Vec<Id>,
     function_variables: Vec<Id>,
@@ -34,54 +35,82 @@ pub struct Summary {
     /// The global variables that belong on an interface list.
     pub interface: Vec<Id>,
     pub callees: Vec<SymbolId>,
+    /// The widths of the floats whose NaNs, infinities and signed zeros matter.
+    pub strict_widths: Vec<u32>,
     pub has_exact_arithmetic: bool,
     pub writes_resources: bool,
 }
 
-impl<'a> Emitter<'a> {
+impl Emitter<'_> {
     pub(super) fn function(&mut self, unit: &Unit) -> Summary {
-        let (f, symbol, id) = (&unit.function, &self.module[unit.symbol], self.functions[unit.symbol.index()]);
-        let (values, function_variables) = (vec![0; f.len()], vec![0; f.variables.len()]);
-        self.body =
-            Body { values, function_variables, stage: unit.entry_point().map(|entry| entry.stage), ..Body::default() };
-        self.at = symbol.at;
-        let types =
-            [unit.result].into_iter().chain(f[BlockId::ENTRY].parameters.iter().map(|&parameter| f[parameter].ty));
+        let f = &unit.function;
+        let id = self.functions[&unit.symbol];
+        self.body = Body {
+            values: vec![0; f.len()],
+            function_variables: vec![0; f.variables.len()],
+            stage: unit.stage(),
+            ..Body::default()
+        };
+        self.at = unit.at;
+        // Many built-ins need one of several capabilities, and the stage's own is the one to take.
+        unit.stage().into_iter().for_each(|stage| self.require(stage.facts().capability));
+        let parameters = &f[BlockId::ENTRY].parameters;
+        let types = [unit.result].into_iter().chain(parameters.iter().map(|&parameter| f[parameter].ty));
         let types: Vec<_> = types.map(|ty| self.value_type(ty)).collect();
-        let (signature, mut words) = (self.declare(S::TypeFunction, None, &types), Vec::new());
-        write(&mut words, S::Function, &[types[0], id, 0, signature]);
-        let declared = symbol.procedure().map_or(&[][..], |procedure| &procedure.parameters);
-        for ((&parameter, &ty), declared) in f[BlockId::ENTRY].parameters.iter().zip(&types[1..]).zip(declared) {
+        let signature = self.declare(S::TypeFunction, None, &types);
+        let mut head = Stream::default();
+        head.push(S::Function, &[types[0], id, 0, signature], unit.at);
+        for ((&parameter, &ty), declared) in parameters.iter().zip(&types[1..]).zip(&unit.parameters) {
             let id = self.value(parameter);
-            write(&mut words, S::FunctionParameter, &[ty, id]);
-            self.name(&[id], declared.name.as_deref().filter(|name| name.parse::<u32>().is_err()).unwrap_or_default());
-            if let Some(&Compound::TypedPointer { pointee, .. }) = self.cx.types.get(f[parameter].ty)
-                && let Some(&Compound::Block(root)) = self.cx.types.get(pointee)
-            {
-                self.variables[root.index()] = id;
-            } else if declared.attributes.byval.is_some() {
-                self.decorate(id, Decoration::FuncParamAttr, &[FunctionParameterAttribute::ByVal as u32]);
-            }
+            head.push(S::FunctionParameter, &[ty, id], unit.at);
+            self.describe_parameter(id, f[parameter].ty, declared);
         }
-        self.name(&[id], &symbol.name);
+        self.name(&[id], &unit.name);
         match unit.role {
-            Role::Export => self.link(id, &symbol.name, LinkageType::Export),
-            Role::Import => self.link(id, &symbol.name, LinkageType::Import),
-            Role::Entry(_) | Role::Internal => {}
+            Role::Export => self.link(id, &unit.name, LinkageType::Export),
+            Role::Import => self.link(id, &unit.name, LinkageType::Import),
+            Role::Entry(_) | Role::Internal | Role::Callee => {}
         }
         let section = if matches!(unit.role, Role::Import) {
             Section::Imports
         } else {
             let entry = self.blocks(f, unit.result);
-            write(&mut words, S::Label, &[entry]);
+            head.push(S::Label, &[entry], unit.at);
             Section::Definitions
         };
+        for output in unit.promised_outputs(self.cx) {
+            self.root(output, None);
+        }
         let body = std::mem::take(&mut self.body);
-        for part in [&words, &body.variables, &body.prologue, &body.code] {
-            self.sections[section as usize].extend_from_slice(part);
+        for part in [&head, &body.variables, &body.prologue, &body.code] {
+            self.sections[section as usize].append(part);
         }
         self.write(section, S::FunctionEnd, &[]);
         body.summary
+    }
+
+    fn describe_parameter(&mut self, id: Id, ty: Type, declared: &Parameter) {
+        self.name(&[id], declared.name.as_deref().filter(|name| name.parse::<u32>().is_err()).unwrap_or_default());
+        let attributes = &declared.attributes;
+        if let Some(&Compound::TypedPointer { pointee, .. }) = self.cx.types.get(ty)
+            && let Some(&Compound::Block(root)) = self.cx.types.get(pointee)
+        {
+            self.variables[root.index()] = id;
+        } else if attributes.byval.is_some() {
+            self.decorate(id, Decoration::FuncParamAttr, &[FunctionParameterAttribute::ByVal as u32]);
+        } else if ty.is_pointer() {
+            if attributes.noalias {
+                self.decorate(id, Decoration::FuncParamAttr, &[FunctionParameterAttribute::NoAlias as u32]);
+            }
+            if attributes.volatile {
+                self.decorate(id, Decoration::Volatile, &[]);
+            }
+            // The runtime aligns local memory by this, since all that it sees of the type is bytes.
+            if let Some(align) = attributes.align.filter(|&align| align > 1).and_then(|align| u32::try_from(align).ok())
+            {
+                self.decorate(id, Decoration::Alignment, &[align]);
+            }
+        }
     }
 
     /// The id of a value, or the word of a literal.
@@ -94,6 +123,7 @@ impl<'a> Emitter<'a> {
         }
         match self.cx.constants.get(value) {
             Some(Constant::Literal(word)) => *word,
+            Some(Constant::Bytes(text)) => self.string(&String::from_utf8_lossy(text)),
             Some(Constant::Variable(root)) => self.root(*root, None),
             Some(Constant::Root(root)) if self.cx.platform.has_physical_pointers() => {
                 self.root(*root, Some(self.cx.constants.ty(value)))
@@ -115,7 +145,7 @@ impl<'a> Emitter<'a> {
             own.binding().is_some() && own.representation.as_ref().is_some_and(|own| own.written);
         if let Some(ty) = cast_to {
             let operands = [self.type_id(ty), self.fresh(), id];
-            write(&mut self.body.prologue, S::Bitcast, &operands);
+            self.body.prologue.push(S::Bitcast, &operands, self.at);
             id = operands[1];
         }
         *self.body.roots.entry(root).or_insert(id)
@@ -135,7 +165,7 @@ impl<'a> Emitter<'a> {
 
     pub(super) fn code(&mut self, opcode: S, operands: &[u32]) {
         self.check_length(opcode, operands);
-        write(&mut self.body.code, opcode, operands);
+        self.body.code.push(opcode, operands, self.at);
     }
 
     /// Writes all but the first label, which it returns.
@@ -159,7 +189,11 @@ impl<'a> Emitter<'a> {
                 self.instruction(f, value);
             }
             let is_entered = block == BlockId::ENTRY || !edges.is_empty();
-            if is_entered { self.exit(&f[block].exit, result, &label) } else { self.code(S::Unreachable, &[]) }
+            if is_entered || f[block].exit.transfer == Transfer::Ended {
+                self.exit(&f[block].exit, result, &label);
+            } else {
+                self.code(S::Unreachable, &[]);
+            }
         }
         first_label
     }
@@ -175,34 +209,32 @@ impl<'a> Emitter<'a> {
     }
 
     fn line(&mut self) {
-        let module: &'a _ = self.module;
-        let Some((file, line, column)) = self.options.line_info.then(|| module.origin(self.cx, self.at)).flatten()
-        else {
-            return;
-        };
-        let file = self.files.get(file).copied().unwrap_or_else(|| {
-            let id = self.fresh();
-            self.write(Section::Strings, S::String, &[&[id][..], &string(file)].concat());
-            *self.files.entry(file).or_insert(id)
-        });
-        if self.body.line.replace([file, line, column]) != Some([file, line, column]) {
-            self.code(S::Line, &[file, line, column]);
+        let Some(frame) = self.options.line_info.then(|| (self.lines)(self.at)).flatten() else { return };
+        let line = [self.string(&frame.file), frame.line, frame.column];
+        if self.body.line.replace(line) != Some(line) {
+            self.code(S::Line, &line);
         }
     }
 
     fn exit(&mut self, exit: &Exit, result: Type, label: &dyn Fn(BlockId) -> Id) {
         let operand = exit.operand.map(|operand| self.value(operand));
-        let (selection, repetition) = match exit.hint {
-            Hint::Flatten => (SelectionControl::FLATTEN, LoopControl::NONE),
-            Hint::DontFlatten => (SelectionControl::DONT_FLATTEN, LoopControl::NONE),
-            Hint::Unroll => (SelectionControl::NONE, LoopControl::UNROLL),
-            Hint::DontUnroll => (SelectionControl::NONE, LoopControl::DONT_UNROLL),
-            Hint::None | Hint::Unread(_) => (SelectionControl::NONE, LoopControl::NONE),
+        let selection = match exit.hint {
+            Hint::Flatten => SelectionControl::FLATTEN,
+            Hint::DontFlatten => SelectionControl::DONT_FLATTEN,
+            _ => SelectionControl::NONE,
         };
         match exit.merge {
             Some(Merge::Selection(merge)) => self.code(S::SelectionMerge, &[label(merge), selection.bits()]),
             Some(Merge::Loop { merge, continuing }) => {
-                self.code(S::LoopMerge, &[label(merge), label(continuing), repetition.bits()])
+                let control = match exit.hint {
+                    Hint::UnrollBy(count) if self.cx.platform.has_spirv(4) => {
+                        vec![LoopControl::PARTIAL_COUNT.bits(), count]
+                    }
+                    Hint::Unroll | Hint::UnrollBy(_) => vec![LoopControl::UNROLL.bits()],
+                    Hint::DontUnroll => vec![LoopControl::DONT_UNROLL.bits()],
+                    _ => vec![LoopControl::NONE.bits()],
+                };
+                self.code(S::LoopMerge, &[&[label(merge), label(continuing)], &control[..]].concat());
             }
             None => {}
         }
@@ -217,10 +249,10 @@ impl<'a> Emitter<'a> {
             Transfer::Jump => S::Branch,
             Transfer::Branch => S::BranchConditional,
             Transfer::Switch(_) => S::Switch,
-            Transfer::Kill => S::Kill,
-            // A panic ends in `unreachable`, which must stop the invocation and not let the driver assume anything.
-            Transfer::Return | Transfer::Unreachable if result.is_void() => S::Return,
-            Transfer::Return | Transfer::Unreachable => {
+            Transfer::Ended => return,
+            // `OpUnreachable` would let the driver assume anything of a path that a front end was wrong about.
+            Transfer::Return | Transfer::Trap | Transfer::Unreachable if result.is_void() => S::Return,
+            Transfer::Return | Transfer::Trap | Transfer::Unreachable => {
                 operands = vec![operand.unwrap_or_else(|| self.number(result, 0))];
                 S::ReturnValue
             }

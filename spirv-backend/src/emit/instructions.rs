@@ -1,13 +1,13 @@
-//! Writes instructions, and notes what each needs.
+//! Writes instructions.
 
-use rspirv::grammar::INSTRUCTION_TABLE;
-use spirv::{Capability, Decoration, GlslStd450Op, GroupOperation, ImageFormat, ImageOperands, Op as S, StorageClass};
+use spirv::{Decoration, Op as S};
 
 use super::{Emitter, Id, Section, capabilities, string};
-use crate::diagnostic::fault;
-use crate::ir::{Constant, Family, Function, Op, Type, Value};
-use crate::reflect::descriptor_kind;
-use crate::reflection::Stage;
+use crate::diagnostic::Fault;
+use crate::ir::{Compound, Function, Op, Type, Value};
+
+/// The one instruction of `NonSemantic.DebugPrintf`.
+const DEBUG_PRINTF: u32 = 1;
 
 /// The forms of bitwise operations and of equality for booleans.
 const LOGICAL: [(S, S); 5] = [
@@ -19,7 +19,7 @@ const LOGICAL: [(S, S); 5] = [
 ];
 
 impl Emitter<'_> {
-    fn type_of(&self, f: &Function, value: Value) -> Type {
+    pub(super) fn type_of(&self, f: &Function, value: Value) -> Type {
         if value.is_constant() { self.cx.constants.ty(value) } else { f[value].ty }
     }
 
@@ -27,7 +27,7 @@ impl Emitter<'_> {
         let (inst, mut operands) = (&f[value], f.operands(value));
         let mut words = std::mem::take(&mut self.scratch);
         words.clear();
-        if !inst.ty.is_void() || matches!(inst.op, Op::Call | Op::OpenCl(_)) {
+        if !inst.ty.is_void() || matches!(inst.op, Op::Call | Op::OpenCl(_) | Op::Print) {
             words.push(self.value_type(inst.ty));
             words.push(self.value(value));
         }
@@ -42,17 +42,30 @@ impl Emitter<'_> {
             Op::Spirv(opcode) if !operands.is_empty() && self.type_of(f, operands[0]).is_bool() => {
                 LOGICAL.iter().find(|row| row.0 == opcode).map_or(opcode, |row| row.1)
             }
+            Op::Raw(S::CooperativeMatrixLengthKHR) if operands.len() == 1 => {
+                words.push(self.type_id(self.type_of(f, operands[0])));
+                operands = &[];
+                S::CooperativeMatrixLengthKHR
+            }
+            Op::Raw(S::CompositeConstruct) => {
+                words.push(self.matrix_element(f, inst.ty, operands[0]));
+                operands = &[];
+                S::CompositeConstruct
+            }
             Op::Spirv(opcode) | Op::Raw(opcode) => opcode,
             Op::Rounded(opcode, mode) => {
                 self.decorate(words[1], Decoration::FPRoundingMode, &[mode as u32]);
                 opcode
             }
-            Op::Glsl(function) => self.call_library(&mut words, function as u32),
-            Op::OpenCl(function) => self.call_library(&mut words, function as u32),
+            Op::Glsl(function) => self.call_library(&mut words, "GLSL.std.450", function as u32),
+            Op::OpenCl(function) => self.call_library(&mut words, "OpenCL.std", function as u32),
+            Op::Print => {
+                self.require_feature("", capabilities::NON_SEMANTIC);
+                self.call_library(&mut words, "NonSemantic.DebugPrintf", DEBUG_PRINTF)
+            }
             Op::Advance => S::PtrAccessChain,
             Op::BuiltIn(builtin) => {
-                let flat = self.body.stage == Some(Stage::Fragment) && inst.ty.is_int() && !inst.ty.is_bool();
-                words.push(self.builtin(builtin, inst.ty, flat));
+                words.push(self.builtin(builtin, inst.ty));
                 self.body.summary.interface.push(words[2]);
                 S::Load
             }
@@ -62,18 +75,21 @@ impl Emitter<'_> {
             }
             Op::Call => {
                 let callee = self.cx.constants.symbol(operands[0]).unwrap_or_default();
-                words.push(self.functions[callee.index()]);
+                words.push(self.functions[&callee]);
                 self.body.summary.callees.push(callee);
                 operands = &operands[1..];
                 S::FunctionCall
             }
-            op => return self.fail(fault!("internal compiler error: {op:?} was not lowered")),
+            op => return self.fail(Fault::internal(format_args!("{op:?} was not lowered"))),
         };
         for &operand in operands {
             words.push(self.value(operand));
         }
+        if self.cx.has_vulkan_memory_model {
+            self.spell_out_coherence(f, value, opcode, &mut words);
+        }
         self.code(opcode, &words);
-        self.annotate(f, value, opcode);
+        self.note_usage(f, value, opcode);
         self.scratch = words;
     }
 
@@ -85,103 +101,37 @@ impl Emitter<'_> {
         operands[1]
     }
 
-    fn call_library(&mut self, words: &mut Vec<u32>, function: u32) -> S {
-        let library = self.library.unwrap_or_else(|| {
-            let (id, name) =
-                (self.fresh(), if self.cx.platform.has_opencl_maths() { "OpenCL.std" } else { "GLSL.std.450" });
+    /// An integer goes from its register to the very type that a cooperative matrix holds.
+    fn matrix_element(&mut self, f: &Function, matrix: Type, register: Value) -> Id {
+        let id = self.value(register);
+        match self.cx.types.get(matrix) {
+            Some(&Compound::CooperativeMatrix { element, is_signed, .. })
+                if is_signed || element != self.type_of(f, register) =>
+            {
+                let opcode = if element == self.type_of(f, register) {
+                    S::Bitcast
+                } else if is_signed {
+                    S::SConvert
+                } else {
+                    S::UConvert
+                };
+                let operands = [self.simple(element, is_signed), self.fresh(), id];
+                self.code(opcode, &operands);
+                operands[1]
+            }
+            _ => id,
+        }
+    }
+
+    fn call_library(&mut self, words: &mut Vec<u32>, name: &'static str, function: u32) -> S {
+        let known = self.libraries.iter().find(|(known, _)| *known == name).map(|&(_, id)| id);
+        let library = known.unwrap_or_else(|| {
+            let id = self.fresh();
             self.write(Section::Preamble, S::ExtInstImport, &[&[id][..], &string(name)].concat());
-            *self.library.insert(id)
+            self.libraries.push((name, id));
+            id
         });
         words.extend([library, function]);
         S::ExtInst
-    }
-
-    /// Adds the decorations and the capabilities of an instruction that has been written.
-    fn annotate(&mut self, f: &Function, value: Value, opcode: S) {
-        let (inst, operands) = (&f[value], f.operands(value));
-        let fuses = matches!(opcode, S::FAdd | S::FSub | S::FMul | S::FDiv | S::FRem | S::Dot)
-            || matches!(inst.op, Op::Glsl(GlslStd450Op::Fma));
-        if !inst.fast_math.fuses && fuses && self.cx.platform.is_opencl() {
-            self.body.summary.has_exact_arithmetic = true;
-        } else if !inst.fast_math.fuses && fuses || inst.non_uniform {
-            let id = self.value(value);
-            self.decorate(id, if fuses { Decoration::NoContraction } else { Decoration::NonUniform }, &[]);
-        }
-        match Family::of(opcode) {
-            _ if opcode == S::AccessChain => self.note_indexing(operands, inst.non_uniform),
-            Family::Atomic => self.note_atomic(f, inst.ty, operands),
-            family if family.yields_texel() || family == Family::TexelWrite => self.note_image(f, opcode, operands),
-            family if family.is_subgroup() => self.note_subgroup(f, opcode, operands),
-            _ => {}
-        }
-        if !self.needs.opcodes.contains(&opcode) {
-            self.needs.opcodes.push(opcode);
-            self.require_any(&opcode, INSTRUCTION_TABLE.get(opcode).capabilities);
-        }
-    }
-
-    fn note_indexing(&mut self, operands: &[Value], non_uniform: bool) {
-        let Some(root) =
-            self.cx.constants.variable(operands[0]).map(|root| &self.cx[root]).filter(|root| root.is_arrayed())
-        else {
-            return;
-        };
-        let [dynamic, divergent] = capabilities::indexing(descriptor_kind(self.cx, root));
-        if non_uniform {
-            self.require(Capability::ShaderNonUniform);
-            self.require(divergent);
-        } else if !operands[1].is_constant() {
-            self.require(dynamic);
-        }
-    }
-
-    fn note_image(&mut self, f: &Function, opcode: S, operands: &[Value]) {
-        let mask = operands.iter().find_map(|&operand| match self.cx.constants.get(operand)? {
-            Constant::Literal(mask) => Some(ImageOperands::from_bits_truncate(*mask)),
-            _ => None,
-        });
-        let image = operands.first().and_then(|&image| self.cx.types.image(self.type_of(f, image)));
-        let unformatted =
-            !self.cx.platform.is_opencl() && image.is_some_and(|image| image.format == ImageFormat::Unknown);
-        let needs = [
-            (mask.is_some_and(|mask| mask.contains(ImageOperands::OFFSET)), Capability::ImageGatherExtended),
-            (mask.is_some_and(|mask| mask.contains(ImageOperands::MIN_LOD)), Capability::MinLod),
-            (unformatted && opcode == S::ImageRead, Capability::StorageImageReadWithoutFormat),
-            (unformatted && opcode == S::ImageWrite, Capability::StorageImageWriteWithoutFormat),
-        ];
-        needs.into_iter().filter(|need| need.0).for_each(|need| self.require(need.1));
-    }
-
-    fn note_atomic(&mut self, f: &Function, result: Type, operands: &[Value]) {
-        let ty = if result.is_void() { self.type_of(f, operands[operands.len() - 1]) } else { result };
-        if ty != Type::I64 && self.cx.types.get(ty) != Some(&crate::ir::Compound::Signed(Type::I64)) {
-            return;
-        }
-        self.require(Capability::Int64Atomics);
-        match self.cx.types.pointer_class(self.type_of(f, operands[0])) {
-            Some(StorageClass::Workgroup) => {
-                self.require_feature("shaderSharedInt64Atomics", capabilities::WIDE_ATOMICS)
-            }
-            Some(StorageClass::StorageBuffer) => {
-                self.require_feature("shaderBufferInt64Atomics", capabilities::WIDE_ATOMICS)
-            }
-            _ => {}
-        }
-    }
-
-    fn note_subgroup(&mut self, f: &Function, opcode: S, operands: &[Value]) {
-        let extent = operands.get(1).and_then(|&extent| self.cx.constants.get(extent));
-        if Family::of(opcode) == Family::SubgroupArithmetic {
-            let clustered = extent == Some(&Constant::Literal(GroupOperation::ClusteredReduce as u32));
-            self.require(if clustered {
-                Capability::GroupNonUniformClustered
-            } else {
-                Capability::GroupNonUniformArithmetic
-            });
-        }
-        let is_extended = |ty: Type| matches!(ty.bits(), 8 | 16) || ty.element() == Type::I64;
-        if operands.iter().any(|&operand| is_extended(self.type_of(f, operand))) {
-            self.require_feature("shaderSubgroupExtendedTypes", capabilities::SUBGROUP_TYPES);
-        }
     }
 }

@@ -8,21 +8,36 @@ mod constants;
 mod entry_points;
 mod functions;
 mod instructions;
+mod memory_model;
 mod needs;
+mod stream;
 mod types;
+mod usage;
 mod variables;
 
 use rustc_hash::FxHashMap;
 use spirv::{AddressingModel, BuiltIn, Capability, Decoration, MemoryModel, Op as S, SourceLanguage};
 
 use crate::Options;
-use crate::diagnostic::{Fallible, Fault, Position, fault};
-use crate::ir::{Context, Module, Type, Unit};
-use crate::limits::MAX_NAME_BYTES;
+use crate::diagnostic::{Fallible, Fault, Frame, Position, excess};
+use crate::ir::{Context, SymbolId, Type, Unit};
 use crate::reflection::{DataType, Requirements};
 use crate::target::Pointers;
 use functions::{Body, Summary};
 use needs::Needs;
+use stream::{Stream, string};
+
+pub struct Emitted {
+    pub words: Vec<u32>,
+    /// For each instruction, what it comes from. The module's own come from no place.
+    pub positions: Vec<Position>,
+    pub requirements: Requirements,
+}
+
+const NO_PLACE: Position = Position::MAX;
+
+/// Finds a position in the front end's source.
+type Lines<'a> = &'a dyn Fn(Position) -> Option<Frame>;
 
 type Id = u32;
 
@@ -41,10 +56,10 @@ enum Section {
 }
 
 struct Emitter<'a> {
-    module: &'a Module,
+    lines: Lines<'a>,
     cx: &'a Context,
     options: &'a Options,
-    sections: [Vec<u32>; Section::Definitions as usize + 1],
+    sections: [Stream; Section::Definitions as usize + 1],
     bound: Id,
     /// The position that requirements and faults are blamed on.
     at: Position,
@@ -59,24 +74,25 @@ struct Emitter<'a> {
     /// By index, where zero stands for what is not declared yet.
     constants: Vec<Id>,
     variables: Vec<Id>,
-    functions: Vec<Id>,
     root_tags: Vec<u32>,
-    /// By built-in and flatness.
-    builtins: Vec<((BuiltIn, bool), Id)>,
+    functions: FxHashMap<SymbolId, Id>,
+    /// By built-in, and by the decoration that a stage needs it to have.
+    builtins: FxHashMap<(BuiltIn, Option<Decoration>), Id>,
     /// How many variables are waiting for their initialisers.
     nesting: u32,
     /// How many roots have been given a number.
     tags: u32,
-    library: Option<Id>,
-    files: FxHashMap<&'a str, Id>,
+    /// The extended instruction sets, by their names.
+    libraries: Vec<(&'static str, Id)>,
+    strings: FxHashMap<String, Id>,
     body: Body,
     /// Room for the operands of one instruction.
     scratch: Vec<u32>,
 }
 
-pub fn emit(module: &Module, cx: &Context, units: &[Unit], options: &Options) -> Fallible<(Vec<u32>, Requirements)> {
+pub fn emit(cx: &Context, units: &[Unit], options: &Options, lines: Lines) -> Fallible<Emitted> {
     let mut emitter = Emitter {
-        module,
+        lines,
         cx,
         options,
         sections: Default::default(),
@@ -90,62 +106,59 @@ pub fn emit(module: &Module, cx: &Context, units: &[Unit], options: &Options) ->
         aggregates: FxHashMap::default(),
         constants: vec![0; cx.constants.len()],
         variables: vec![0; cx.roots.len()],
-        functions: vec![0; module.symbols.len()],
+        functions: FxHashMap::default(),
         root_tags: vec![0; cx.roots.len()],
-        builtins: Vec::new(),
+        builtins: FxHashMap::default(),
         nesting: 0,
         tags: 0,
-        library: None,
-        files: FxHashMap::default(),
+        libraries: Vec::new(),
+        strings: FxHashMap::default(),
         body: Body::default(),
         scratch: Vec::new(),
     };
-    let (addressing, memory, capabilities): (_, _, &[_]) = match cx.platform.pointers {
-        Pointers::Logical => (AddressingModel::Logical, MemoryModel::GLSL450, &[Capability::Shader]),
-        Pointers::Physical { bits } => {
-            let addressing = if bits == 32 { AddressingModel::Physical32 } else { AddressingModel::Physical64 };
-            (addressing, MemoryModel::OpenCL, &[Capability::Kernel, Capability::Addresses])
-        }
-    };
-    capabilities.iter().for_each(|&capability| emitter.require(capability));
-    units.iter().for_each(|unit| emitter.functions[unit.symbol.index()] = emitter.fresh());
+    let basics: &[_] =
+        if cx.platform.is_opencl() { &[Capability::Kernel, Capability::Addresses] } else { &[Capability::Shader] };
+    basics.iter().for_each(|&capability| emitter.require(capability));
+    for unit in units {
+        let id = emitter.fresh();
+        emitter.functions.insert(unit.symbol, id);
+    }
     let summaries: Vec<Summary> = units.iter().map(|unit| emitter.function(unit)).collect();
     emitter.entry_points(units, &summaries);
-    emitter.write(Section::Preamble, S::MemoryModel, &[addressing as u32, memory as u32]);
-    if cx.platform.is_opencl() {
-        emitter.write(Section::Strings, S::Source, &[SourceLanguage::OpenCL_C as u32, opencl_version(module, cx)]);
-    }
+    emitter.models();
     emitter.finish()
 }
 
-/// The version of OpenCL C as `OpSource` codes it. Runtimes pick their library by it, and assume 1.2 without it, which
-/// lacks `get_local_linear_id` and others. IR that names no version may use any function, so it gets the newest.
-fn opencl_version(module: &Module, cx: &Context) -> u32 {
-    let versions = module.named("opencl.ocl.version").filter_map(|items| match items {
-        [major, minor] => Some((major.number(cx)?.min(9), minor.number(cx)?.min(9))),
-        _ => None,
-    });
-    let (major, minor) = versions.max().unwrap_or((3, 0));
-    100_000 * major + 1000 * minor
-}
-
-fn write(words: &mut Vec<u32>, opcode: S, operands: &[u32]) {
-    words.push((operands.len() as u32 + 1) << 16 | opcode as u32);
-    words.extend_from_slice(operands);
-}
-
-/// A literal string, which ends at its first NUL.
-fn string(text: &str) -> Vec<u32> {
-    let text = text.split('\0').next().unwrap_or_default();
-    let end = (0..=MAX_NAME_BYTES.min(text.len())).rfind(|&end| text.is_char_boundary(end)).unwrap_or(0);
-    let mut words = vec![0; end / 4 + 1];
-    for (index, &byte) in text.as_bytes()[..end].iter().enumerate() {
-        words[index / 4] |= u32::from(byte) << (index % 4 * 8);
-    }
-    words
-}
-
 impl Emitter<'_> {
+    fn models(&mut self) {
+        let addressing = match self.cx.platform.pointers {
+            Pointers::Physical { bits: 32 } => AddressingModel::Physical32,
+            Pointers::Physical { .. } => AddressingModel::Physical64,
+            Pointers::Logical if self.needs.has(Capability::PhysicalStorageBufferAddresses) => {
+                AddressingModel::PhysicalStorageBuffer64
+            }
+            Pointers::Logical => AddressingModel::Logical,
+        };
+        let mut memory = MemoryModel::GLSL450;
+        if self.cx.platform.is_opencl() {
+            let (major, minor) = self.cx.opencl_version;
+            self.write(Section::Strings, S::Source, &[SourceLanguage::OpenCL_C as u32, 100_000 * major + 1000 * minor]);
+            memory = MemoryModel::OpenCL;
+        } else if self.cx.has_vulkan_memory_model {
+            self.require(Capability::VulkanMemoryModel);
+            memory = MemoryModel::Vulkan;
+        }
+        self.at = NO_PLACE;
+        self.write(Section::Preamble, S::MemoryModel, &[addressing as u32, memory as u32]);
+    }
+
+    fn string(&mut self, text: &str) -> Id {
+        self.strings.get(text).copied().unwrap_or_else(|| {
+            let id = self.fresh();
+            self.write(Section::Strings, S::String, &[&[id][..], &string(text)].concat());
+            *self.strings.entry(text.into()).or_insert(id)
+        })
+    }
     fn fresh(&mut self) -> Id {
         self.bound += 1;
         self.bound - 1
@@ -157,13 +170,13 @@ impl Emitter<'_> {
 
     fn check_length(&mut self, opcode: S, operands: &[u32]) {
         if operands.len() >= usize::from(u16::MAX) {
-            self.fail(fault!("this needs an Op{opcode:?} longer than SPIR-V's limit of 65,535 words"));
+            self.fail(excess!("this needs an Op{opcode:?} longer than SPIR-V's limit of 65,535 words"));
         }
     }
 
     fn write(&mut self, section: Section, opcode: S, operands: &[u32]) {
         self.check_length(opcode, operands);
-        write(&mut self.sections[section as usize], opcode, operands);
+        self.sections[section as usize].push(opcode, operands, self.at);
     }
 
     /// Declares a type, or with `ty` a constant or a variable, that is equal to no other.
@@ -194,17 +207,20 @@ impl Emitter<'_> {
         }
     }
 
-    fn finish(mut self) -> Fallible<(Vec<u32>, Requirements)> {
+    fn finish(mut self) -> Fallible<Emitted> {
         if self.bound > 0x3f_ffff {
-            self.fail(fault!("the module needs more ids than SPIR-V's limit of 4,194,303"));
+            self.fail(excess!("the module needs more ids than SPIR-V's limit of 4,194,303"));
         }
         self.fault.take().map_or(Ok(()), Err)?;
         let requirements = self.needs.requirements(self.cx.platform, self.options)?;
-        let mut words =
-            vec![spirv::MAGIC_NUMBER, 1 << 16 | u32::from(requirements.spirv_version.1) << 8, 0, self.bound, 0];
-        self.needs.capabilities().for_each(|capability| write(&mut words, S::Capability, &[capability as u32]));
-        requirements.spirv_extensions.iter().for_each(|extension| write(&mut words, S::Extension, &string(extension)));
-        self.sections.iter().for_each(|section| words.extend_from_slice(section));
-        Ok((words, requirements))
+        let version = 1 << 16 | u32::from(requirements.spirv_version.1) << 8;
+        let mut module = Stream { words: vec![spirv::MAGIC_NUMBER, version, 0, self.bound, 0], positions: Vec::new() };
+        self.needs.capabilities().for_each(|capability| module.push(S::Capability, &[capability as u32], NO_PLACE));
+        requirements
+            .spirv_extensions
+            .iter()
+            .for_each(|extension| module.push(S::Extension, &string(extension), NO_PLACE));
+        self.sections.iter().for_each(|section| module.append(section));
+        Ok(Emitted { words: module.words, positions: module.positions, requirements })
     }
 }

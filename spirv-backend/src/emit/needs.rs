@@ -3,7 +3,7 @@
 use spirv::Capability;
 
 use super::Emitter;
-use super::capabilities::{Extensions, OPTIONAL, UNIVERSAL};
+use super::capabilities::{DEPENDENCIES, Extensions, OPTIONAL, SUBGROUP_OPERATIONS, UNIVERSAL};
 use crate::Options;
 use crate::diagnostic::{Fallible, Position, fault};
 use crate::reflection::Requirements;
@@ -17,6 +17,7 @@ pub struct Needs {
     capabilities: Vec<(Capability, Position)>,
     /// Device features that no capability stands for.
     features: Vec<Feature>,
+    properties: Vec<String>,
     /// The opcodes whose grammar has been consulted.
     pub opcodes: Vec<spirv::Op>,
 }
@@ -52,14 +53,20 @@ impl Emitter<'_> {
     }
 
     pub(super) fn require_feature(&mut self, feature: &'static str, extensions: Extensions) {
-        if !self.needs.features.iter().any(|known| known.0 == feature) {
+        if !self.needs.features.contains(&(feature, extensions)) {
             self.needs.features.push((feature, extensions));
         }
     }
 }
 
 impl Needs {
-    fn has(&self, capability: Capability) -> bool {
+    pub fn add_property(&mut self, property: String) {
+        if !self.properties.contains(&property) {
+            self.properties.push(property);
+        }
+    }
+
+    pub fn has(&self, capability: Capability) -> bool {
         self.capabilities.iter().any(|known| known.0 == capability)
     }
 
@@ -68,7 +75,9 @@ impl Needs {
     }
 
     pub fn requirements(&self, platform: Platform, options: &Options) -> Fallible<Requirements> {
-        let (mut minor, mut wanted) = (platform.spirv_minor.unwrap_or(0), self.features.clone());
+        let mut minor = platform.spirv_minor.unwrap_or(0);
+        let mut wanted = self.features.clone();
+        let is_vulkan = !platform.is_opencl();
         for &(capability, at) in &self.capabilities {
             // Every pointer of a kernel points to bytes.
             let is_universal =
@@ -83,10 +92,24 @@ impl Needs {
                     fault!("this needs {capability:?} from SPIR-V 1.{since}, and the target is 1.{minor}").at(at)
                 );
             }
+            if is_vulkan && minor < 4 && [Capability::MeshShadingEXT, Capability::RayTracingKHR].contains(&capability) {
+                let fault =
+                    fault!("this needs {capability:?}, which comes with SPIR-V 1.4, and the target is 1.{minor}");
+                return Err(fault.help("compile for Vulkan 1.2 or later").at(at));
+            }
             minor = if extension.is_empty() { minor.max(since) } else { minor };
             wanted.push((feature, extensions));
         }
-        let is_vulkan = !platform.is_opencl();
+
+        for (extension, needed) in DEPENDENCIES {
+            if wanted.iter().any(|&(_, (_, (name, _)))| name == *extension) {
+                wanted.extend(needed.iter().copied());
+            }
+        }
+        let operations = SUBGROUP_OPERATIONS.iter().filter(|&&(capability, _)| self.has(capability));
+        let operations = operations.map(|(_, bit)| format!("subgroupSupportedOperations:{bit}"));
+        let mut device_properties: Vec<_> = operations.chain(self.properties.clone()).filter(|_| is_vulkan).collect();
+        device_properties.sort_unstable();
         let listed = |pick: &dyn Fn(&Feature) -> (&'static str, bool)| {
             let mut names: Vec<_> =
                 wanted.iter().map(pick).filter(|&(name, due)| due && !name.is_empty()).map(|pair| pair.0).collect();
@@ -100,6 +123,8 @@ impl Needs {
             spirv_version: (1, minor),
             vulkan_version: is_vulkan.then_some((1, platform.vulkan_minor)),
             capabilities,
+            device_properties,
+            wgpu_features: Vec::new(),
             spirv_extensions: listed(&|&(_, ((name, since), _))| (name, minor < since)),
             device_features: listed(&|&(feature, _)| (feature, is_vulkan)),
             device_extensions: listed(&|&(_, (_, (name, since)))| (name, is_vulkan && platform.vulkan_minor < since)),

@@ -1,12 +1,12 @@
 //! Declares types. An aggregate that the host lays out is distinct from one of the same shape that it does not.
 
 use rspirv::dr::Operand;
-use spirv::{Capability, Decoration, Dim, Op as S, StorageClass};
+use spirv::{Capability, Decoration, Dim, Op as S, Scope, StorageClass};
 
 use super::{Emitter, Id, Section};
 use crate::diagnostic::fault;
 use crate::ir::{Compound, ImageType, Kind, Type, space};
-use crate::reflection::DataType;
+use crate::reflection::{DataType, Scalar};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Role {
@@ -16,7 +16,17 @@ pub enum Role {
     Block,
 }
 
-const OPAQUE_TYPES: [(&str, S); 2] = [("Sampler", S::TypeSampler), ("Event", S::TypeEvent)];
+/// Each type with the capabilities of which it needs one.
+const OPAQUE_TYPES: [(&str, S, &[Capability]); 4] = [
+    ("Sampler", S::TypeSampler, &[]),
+    ("Event", S::TypeEvent, &[]),
+    ("RayQueryKHR", S::TypeRayQueryKHR, &[Capability::RayQueryKHR]),
+    (
+        "AccelerationStructureKHR",
+        S::TypeAccelerationStructureKHR,
+        &[Capability::RayQueryKHR, Capability::RayTracingKHR],
+    ),
+];
 
 impl Emitter<'_> {
     pub(super) fn type_id(&mut self, ty: Type) -> Id {
@@ -36,7 +46,7 @@ impl Emitter<'_> {
         id
     }
 
-    fn simple(&mut self, ty: Type, signed: bool) -> Id {
+    pub(super) fn simple(&mut self, ty: Type, signed: bool) -> Id {
         let capability = match (ty.kind, ty.bits()) {
             _ if ty.count() > 4 => Some(Capability::Vector16),
             (Kind::Int, 8) => Some(Capability::Int8),
@@ -73,7 +83,9 @@ impl Emitter<'_> {
     }
 
     pub(super) fn pointer_type(&mut self, class: StorageClass, pointee: Id) -> Id {
-        if self.cx.platform.has_physical_pointers() && class != StorageClass::Input {
+        if self.cx.platform.has_physical_pointers() && class != StorageClass::Input
+            || class == StorageClass::PhysicalStorageBuffer
+        {
             self.require_any(&class, &Operand::StorageClass(class).required_capabilities());
         }
         self.declare(S::TypePointer, None, &[class as u32, pointee])
@@ -96,6 +108,20 @@ impl Emitter<'_> {
                 self.declare(S::TypeSampledImage, None, &[image])
             }
             Some(&Compound::Signed(integer)) => self.simple(integer, true),
+            Some(&Compound::Columns { column, count, is_matrix }) => {
+                let column = self.type_id(column);
+                if is_matrix {
+                    self.declare(S::TypeMatrix, None, &[column, count])
+                } else {
+                    self.array_type(column, count)
+                }
+            }
+            Some(&Compound::CooperativeMatrix { element, is_signed, shape: [rows, columns, purpose] }) => {
+                self.require(Capability::CooperativeMatrixKHR);
+                let element = self.simple(element, is_signed);
+                let shape = [Scope::Subgroup as u32, rows, columns, purpose].map(|word| self.word(word));
+                self.declare(S::TypeCooperativeMatrixKHR, None, &[&[element][..], &shape].concat())
+            }
             Some(&Compound::Block(root)) => self.contents_type(root),
             Some(&Compound::Array { element, count }) => {
                 let element = self.type_id(element);
@@ -117,7 +143,10 @@ impl Emitter<'_> {
                 self.declare(S::TypeSampledImage, None, &[image])
             }
             (Some(image), _) => self.image_type(&image),
-            (_, Some(&(_, opcode))) => self.declare(opcode, None, &[]),
+            (_, Some(&(_, opcode, capabilities))) => {
+                self.require_any(&opcode, capabilities);
+                self.declare(opcode, None, &[])
+            }
             _ => {
                 self.fail(fault!("the type `{}` is not supported", self.cx.types.show(ty)));
                 self.type_id(Type::VOID)
@@ -136,6 +165,7 @@ impl Emitter<'_> {
             (image.dim == Dim::DimCube && image.arrayed, if storage { C::ImageCubeArray } else { C::SampledCubeArray }),
             (storage && image.multisampled, C::StorageImageMultisample),
             (storage && image.multisampled && image.arrayed, C::ImageMSArray),
+            (image.dim == Dim::DimSubpassData, C::InputAttachment),
             (image.channel == Type::I64, C::Int64ImageEXT),
         ];
         needs.into_iter().filter(|need| need.0).for_each(|need| self.require(need.1));
@@ -149,6 +179,10 @@ impl Emitter<'_> {
 
     pub(super) fn data_type(&mut self, data: &DataType, role: Role) -> Id {
         let key = match data {
+            DataType::Scalar(scalar @ Scalar::Signed(_)) => return self.simple(scalar.ty(), true),
+            DataType::Vector(scalar @ Scalar::Signed(_), lanes) => {
+                return self.simple(scalar.ty().with_lanes(*lanes), true);
+            }
             DataType::Scalar(scalar) => return self.type_id(scalar.ty()),
             DataType::Vector(scalar, lanes) => return self.type_id(scalar.ty().with_lanes(*lanes)),
             _ => (data.clone(), role),

@@ -8,7 +8,8 @@ use super::{Emitter, Id, capabilities, string};
 use crate::diagnostic::fault;
 use crate::ir::{Root, RootId, Type};
 use crate::limits::MAX_NESTING;
-use crate::reflection::Scalar;
+use crate::reflection::{DataType, Stage};
+use crate::stages::table::RAY_TRACING;
 
 const SIXTEEN_BIT_STORAGE: [(StorageClass, Capability); 5] = [
     (StorageClass::StorageBuffer, Capability::StorageBuffer16BitAccess),
@@ -36,9 +37,11 @@ impl Emitter<'_> {
             };
             self.nesting -= 1;
             let ty = self.pointer_type(root.class, contents);
+            let user = std::mem::replace(&mut self.at, root.at);
             let variable = self.new_variable(ty, root.class, initialiser);
             self.name(&[variable], &root.name);
             self.decorate_root(variable, root);
+            self.at = user;
             self.variables[id.index()] = variable;
         }
         self.variables[id.index()]
@@ -50,16 +53,28 @@ impl Emitter<'_> {
             return self.declare_new(S::Variable, Some(ty), &operands);
         }
         let id = self.fresh();
-        super::write(&mut self.body.variables, S::Variable, &[&[ty, id][..], &operands].concat());
+        self.body.variables.push(S::Variable, &[&[ty, id][..], &operands].concat(), self.at);
         id
     }
 
     /// The type of one object of a shader's root, of which a resource may have an array.
     pub(super) fn contents_type(&mut self, root: RootId) -> Id {
         let root = &self.cx[root];
-        match root.representation.as_ref().and_then(|own| own.data.as_ref()) {
-            Some(data) => self.data_type(data, if root.is_laid_out() { Role::Block } else { Role::Plain }),
-            None => self.type_id(root.ty),
+        match (root.representation.as_ref().and_then(|chosen| chosen.data.as_ref()), root.length) {
+            (Some(DataType::Array { element, stride, .. }), Some(length)) => {
+                let element = self.data_type(element, Role::Plain);
+                let mut count = self.constant(length);
+                // An element may have become several words.
+                let factor = root.data.as_ref().map_or(1, |declared| declared.tail().stride / stride);
+                if factor > 1 {
+                    let ty = self.type_id(Type::I32);
+                    let factor = self.word(factor);
+                    count = self.declare(S::SpecConstantOp, Some(ty), &[S::IMul as u32, count, factor]);
+                }
+                self.declare(S::TypeArray, None, &[element, count])
+            }
+            (Some(data), _) => self.data_type(data, if root.is_laid_out() { Role::Block } else { Role::Plain }),
+            (None, _) => self.type_id(root.ty),
         }
     }
 
@@ -76,7 +91,7 @@ impl Emitter<'_> {
         let Some((own, data)) = root.representation.as_ref().and_then(|own| Some((own, own.data.as_ref()?))) else {
             return (ty, None);
         };
-        if data.holds(Scalar::Int(16)) || data.holds(Scalar::Float(16)) {
+        if data.holds(Type::int(16)) || data.holds(Type::F16) {
             SIXTEEN_BIT_STORAGE.iter().filter(|row| row.0 == root.class).for_each(|row| self.require(row.1));
         }
         if own.scalar_layout {
@@ -119,6 +134,17 @@ impl Emitter<'_> {
         if let Some(binding) = root.binding() {
             self.decorate(variable, Decoration::DescriptorSet, &[binding.set]);
             self.decorate(variable, Decoration::Binding, &[binding.binding]);
+            let kind = self.cx.descriptor_kind(root);
+            let is_beside = |other: &&Root| {
+                other.representation.is_some()
+                    && other.binding().is_some_and(|place| (place.set, place.binding) == (binding.set, binding.binding))
+            };
+            if binding.implicit
+                && binding.count.is_none()
+                && self.cx.roots.iter().filter(is_beside).any(|other| self.cx.descriptor_kind(other) != kind)
+            {
+                self.require_feature("mutableDescriptorType", capabilities::MUTABLE_DESCRIPTORS);
+            }
         }
         if let Some(linkage) = &root.linkage {
             self.link(variable, &linkage.name, if linkage.import { LinkageType::Import } else { LinkageType::Export });
@@ -136,8 +162,7 @@ impl Emitter<'_> {
         for decoration in &root.decorations {
             let builtin = root.decoration(Decoration::BuiltIn).filter(|_| decoration.kind == Decoration::BuiltIn);
             match builtin.and_then(BuiltIn::from_u32) {
-                Some(BuiltIn::Layer | BuiltIn::ViewportIndex) => self.require(Capability::ShaderViewportIndexLayerEXT),
-                Some(builtin) => self.require_any(&builtin, &Operand::BuiltIn(builtin).required_capabilities()),
+                Some(builtin) => self.note_builtin(builtin),
                 None => {
                     self.require_any(&decoration.kind, &Operand::Decoration(decoration.kind).required_capabilities())
                 }
@@ -151,28 +176,48 @@ impl Emitter<'_> {
         self.decorate(id, Decoration::LinkageAttributes, &[&string(name)[..], &[kind as u32]].concat());
     }
 
-    /// A fragment's integer inputs must be `Flat` and a vertex's must not be, so the two have a variable each.
-    pub(super) fn builtin(&mut self, builtin: BuiltIn, ty: Type, flat: bool) -> Id {
-        if let Some(known) = self.builtins.iter().find(|known| known.0 == (builtin, flat)) {
-            return known.1;
+    fn note_builtin(&mut self, builtin: BuiltIn) {
+        use Stage::{Geometry, Mesh, TessellationControl, TessellationEvaluation, Vertex};
+        match (builtin, self.body.stage) {
+            (BuiltIn::Layer | BuiltIn::ViewportIndex, Some(Vertex | TessellationEvaluation)) => {
+                self.require(Capability::ShaderViewportIndexLayerEXT)
+            }
+            (BuiltIn::PointSize, Some(Geometry)) => self.require(Capability::GeometryPointSize),
+            (BuiltIn::PointSize, Some(TessellationControl | TessellationEvaluation)) => {
+                self.require(Capability::TessellationPointSize)
+            }
+            (BuiltIn::ViewIndex, Some(Mesh)) => self.require_feature("multiviewMeshShader", capabilities::NONE),
+            _ => {}
         }
         self.require_any(&builtin, &Operand::BuiltIn(builtin).required_capabilities());
+    }
+
+    /// A fragment's integer inputs must be `Flat` and a vertex's must not be, so the two have a variable each.
+    pub(super) fn builtin(&mut self, builtin: BuiltIn, ty: Type) -> Id {
+        let is_of_subgroup = || format!("{builtin:?}").starts_with("Subgroup");
+        let may_change = match self.body.stage {
+            _ if self.cx.has_vulkan_memory_model => false,
+            Some(Stage::Intersection) if builtin == BuiltIn::RayTmaxKHR => true,
+            Some(stage) if RAY_TRACING.has(stage) => is_of_subgroup(),
+            _ => builtin == BuiltIn::HelperInvocation && self.cx.platform.has_spirv(6),
+        };
+        let is_flat = self.body.stage == Some(Stage::Fragment) && ty.is_int() && !ty.is_bool();
+        let decoration = is_flat.then_some(Decoration::Flat).or(may_change.then_some(Decoration::Volatile));
+        if let Some(&known) = self.builtins.get(&(builtin, decoration)) {
+            return known;
+        }
+        self.note_builtin(builtin);
         let ty = self.type_id(ty);
         let ty = self.pointer_type(StorageClass::Input, ty);
         let variable = self.new_variable(ty, StorageClass::Input, None);
         self.decorate(variable, Decoration::BuiltIn, &[builtin as u32]);
-        let is_volatile = builtin == BuiltIn::HelperInvocation && self.cx.platform.has_spirv(6);
-        for (_, decoration) in
-            [(flat, Decoration::Flat), (is_volatile, Decoration::Volatile)].into_iter().filter(|row| row.0)
-        {
-            self.decorate(variable, decoration, &[]);
-        }
+        decoration.into_iter().for_each(|decoration| self.decorate(variable, decoration, &[]));
         if self.cx.platform.is_opencl() {
             // Runtimes that translate to LLVM IR know a built-in by this name.
             self.decorate(variable, Decoration::Constant, &[]);
             self.link(variable, &format!("__spirv_BuiltIn{builtin:?}"), LinkageType::Import);
         }
-        self.builtins.push(((builtin, flat), variable));
+        self.builtins.insert((builtin, decoration), variable);
         variable
     }
 }

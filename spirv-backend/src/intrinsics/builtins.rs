@@ -5,7 +5,8 @@ use spirv::{BuiltIn as B, Op as S};
 use super::How::Input;
 use super::{Call, Row};
 use crate::diagnostic::{Fallible, fault};
-use crate::ir::{Builder, Context, Op, Type, Value};
+use crate::ir::{Builder, Op, Type, Value};
+use crate::stages::builtin_type;
 
 pub const TABLE: &[Row] = &[
     ("thread.id", "n:n", Input(B::GlobalInvocationId)),
@@ -23,41 +24,6 @@ pub const TABLE: &[Row] = &[
     ("num.subgroups", "n:", Input(B::NumSubgroups)),
     ("wave.get.lane.count", "n:", Input(B::SubgroupSize)),
 ];
-
-/// The type of a built-in input that is a scalar or a vector.
-pub fn builtin_type(cx: &Context, builtin: B) -> Option<Type> {
-    let size = cx.offset_type();
-    Some(match builtin {
-        B::GlobalInvocationId | B::LocalInvocationId | B::WorkgroupId | B::NumWorkgroups | B::WorkgroupSize => {
-            size.with_lanes(3)
-        }
-        B::GlobalSize | B::GlobalOffset | B::EnqueuedWorkgroupSize => size.with_lanes(3),
-        B::LocalInvocationIndex | B::GlobalLinearId => size,
-        B::SubgroupSize | B::SubgroupMaxSize | B::SubgroupId | B::SubgroupLocalInvocationId | B::NumSubgroups => {
-            Type::I32
-        }
-        B::NumEnqueuedSubgroups | B::WorkDim | B::VertexIndex | B::InstanceIndex | B::BaseVertex | B::BaseInstance => {
-            Type::I32
-        }
-        B::DrawIndex | B::PrimitiveId | B::Layer | B::ViewportIndex | B::SampleId | B::ViewIndex | B::DeviceIndex => {
-            Type::I32
-        }
-        B::SubgroupEqMask | B::SubgroupGeMask | B::SubgroupGtMask | B::SubgroupLeMask | B::SubgroupLtMask => {
-            Type::I32.with_lanes(4)
-        }
-        B::ShadingRateKHR => Type::I32,
-        B::FrontFacing | B::HelperInvocation | B::FullyCoveredEXT => Type::BOOL,
-        B::BaryCoordKHR | B::BaryCoordNoPerspKHR => Type::F32.with_lanes(3),
-        B::FragCoord => Type::F32.with_lanes(4),
-        B::PointCoord | B::SamplePosition => Type::F32.with_lanes(2),
-        _ => return None,
-    })
-}
-
-/// The built-in behind a name such as `__spirv_BuiltInGlobalInvocationId`.
-pub fn builtin_by_name(name: &str) -> Option<B> {
-    name.strip_prefix("__spirv_BuiltIn")?.parse().ok()
-}
 
 /// The whole value of a built-in. Vulkan lacks a few of OpenCL's, which follow from others.
 fn value(b: &mut Builder, builtin: B, ty: Type) -> Value {

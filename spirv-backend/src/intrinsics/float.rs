@@ -22,10 +22,6 @@ pub const TABLE: &[Row] = &[
     ("nearbyint", "F:F", Maths(G::RoundEven)),
     ("roundeven", "F:F", Maths(G::RoundEven)),
     ("round", "F:F", With(|b, c| round(b, c[0]))),
-    ("lround", "J:F", With(|b, c| round(b, c[0]).and_then(|x| to_integer(b, x, c.ty, true)))),
-    ("llround", "J:F", With(|b, c| round(b, c[0]).and_then(|x| to_integer(b, x, c.ty, true)))),
-    ("lrint", "J:F", With(|b, c| unary(b, G::RoundEven, c[0]).and_then(|x| to_integer(b, x, c.ty, true)))),
-    ("llrint", "J:F", With(|b, c| unary(b, G::RoundEven, c[0]).and_then(|x| to_integer(b, x, c.ty, true)))),
     ("sin", "F:F", Maths(G::Sin)),
     ("cos", "F:F", Maths(G::Cos)),
     ("tan", "F:F", Maths(G::Tan)),
@@ -56,8 +52,6 @@ pub const TABLE: &[Row] = &[
     ("maximum", "F:FF", With(|b, c| strict_extreme(b, G::NMax, c[0], c[1]))),
     ("copysign", "F:FF", With(|b, c| Ok(copy_sign(b, c[0], c[1])))),
     ("is.fpclass", "B:Fw", With(|b, c| c.constant(b, 1).map(|classes| is_class(b, c[0], classes)))),
-    ("fptosi.sat", "J:F", With(|b, c| saturating_to_integer(b, c[0], c.ty, true))),
-    ("fptoui.sat", "J:F", With(|b, c| saturating_to_integer(b, c[0], c.ty, false))),
     ("convert.to.fp16", "j:F", With(to_half_bits)),
     ("convert.from.fp16", "x:I", With(from_half_bits)),
     ("canonicalize", "F:F", Identity),
@@ -65,7 +59,10 @@ pub const TABLE: &[Row] = &[
 ];
 
 /// Each function of GLSL's with its twin in OpenCL's library, and whether Vulkan has it for doubles.
-const LIBRARIES: [(G, Option<Cl>, bool); 39] = [
+const LIBRARIES: [(G, Option<Cl>, bool); 42] = [
+    (G::Asinh, Some(Cl::asinh), false),
+    (G::Acosh, Some(Cl::acosh), false),
+    (G::Atanh, Some(Cl::atanh), false),
     (G::Fma, Some(Cl::fma), true),
     (G::FAbs, Some(Cl::fabs), true),
     (G::Sqrt, Some(Cl::sqrt), true),
@@ -107,6 +104,30 @@ const LIBRARIES: [(G, Option<Cl>, bool); 39] = [
     (G::UnpackHalf2x16, None, false),
 ];
 
+/// Where a function of GLSL's is undefined: a comparison of its operand with a number, and LLVM's result there.
+struct Gap(S, f64, f64);
+
+const NEGATIVE: Gap = Gap(S::FUnordLessThan, 0.0, f64::NAN);
+const GAPS: [(&[G], &[Gap]); 5] = [
+    (&[G::Acosh], &[Gap(S::FUnordLessThan, 1.0, f64::NAN)]),
+    (&[G::Atanh], &[Gap(S::FOrdEqual, 1.0, f64::INFINITY), Gap(S::FOrdEqual, -1.0, f64::NEG_INFINITY)]),
+    (&[G::Sqrt], &[NEGATIVE]),
+    (&[G::Log, G::Log2], &[NEGATIVE, Gap(S::FOrdEqual, 0.0, f64::NEG_INFINITY)]),
+    (&[G::Asin, G::Acos, G::Atanh], &[Gap(S::FUnordLessThan, -1.0, f64::NAN), Gap(S::FOrdGreaterThan, 1.0, f64::NAN)]),
+];
+
+fn glsl(b: &mut Builder, function: G, ty: Type, arguments: &[Value]) -> Value {
+    let result = b.push(Op::Glsl(function), ty, arguments);
+    let is_exact = b.fast_math.is_strict && !b.fast_math.approximates;
+    let gaps =
+        GAPS.iter().filter(|(functions, _)| is_exact && functions.contains(&function)).flat_map(|(_, gaps)| *gaps);
+    gaps.fold(result, |result, &Gap(comparison, number, value)| {
+        let is_inside = b.compare(comparison, arguments[0], number);
+        let value = b.float(ty, value);
+        b.select(is_inside, value, result)
+    })
+}
+
 /// Calls a function of the platform's maths library.
 pub fn maths(b: &mut Builder, function: G, ty: Type, arguments: &[Value]) -> Fallible<Value> {
     match LIBRARIES.iter().find(|row| row.0 == function) {
@@ -116,7 +137,7 @@ pub fn maths(b: &mut Builder, function: G, ty: Type, arguments: &[Value]) -> Fal
             let fault = fault!("Vulkan has no `{}` for `double`", format!("{function:?}").to_lowercase());
             Err(fault.help("its transcendental functions take 16 or 32 bits: compute this in `float`"))
         }
-        _ => Ok(b.push(Op::Glsl(function), ty, arguments)),
+        _ => Ok(glsl(b, function, ty, arguments)),
     }
 }
 
@@ -150,6 +171,29 @@ pub fn magnitude_bits(b: &mut Builder, x: Value) -> Value {
     b.and(bits, all_but_sign)
 }
 
+/// A driver that assumes there are no NaNs may fold `OpIsNan` away, but no test of bits.
+pub fn is_nan(b: &mut Builder, x: Value) -> Value {
+    compare_with_infinity(b, x, S::IsNan, S::UGreaterThan)
+}
+
+pub fn is_infinite(b: &mut Builder, x: Value) -> Value {
+    compare_with_infinity(b, x, S::IsInf, S::IEqual)
+}
+
+fn compare_with_infinity(b: &mut Builder, x: Value, in_kernels: S, on_bits: S) -> Value {
+    if b.cx.platform.is_opencl() {
+        return b.spirv(in_kernels, b.ty(x).of(Type::BOOL), &[x]);
+    }
+    let magnitude = magnitude_bits(b, x);
+    let infinity = b.int(b.ty(magnitude), crate::float::narrow(f64::INFINITY.to_bits(), b.ty(x).bits()));
+    b.compare(on_bits, magnitude, infinity)
+}
+
+pub fn are_unordered(b: &mut Builder, x: Value, y: Value) -> Value {
+    let [x, y] = [x, y].map(|operand| is_nan(b, operand));
+    b.or(x, y)
+}
+
 /// The exponent's field, as an `i32`.
 pub fn biased_exponent(b: &mut Builder, x: Value) -> Value {
     let magnitude = magnitude_bits(b, x);
@@ -171,31 +215,14 @@ pub fn copy_sign(b: &mut Builder, x: Value, sign: Value) -> Value {
 }
 
 /// Ties go away from zero, which GLSL's `Round` does not promise.
-fn round(b: &mut Builder, x: Value) -> Fallible<Value> {
+pub fn round(b: &mut Builder, x: Value) -> Fallible<Value> {
+    b.fast_math = b.fast_math.exact();
     let whole = unary(b, G::Trunc, x)?;
     let fraction = b.fsub(x, whole);
     let (distance, one) = (unary(b, G::FAbs, fraction)?, b.float(b.ty(x), 1.0));
     let (far, step) = (b.compare(S::FOrdGreaterThanEqual, distance, 0.5), copy_sign(b, one, x));
     let next = b.fadd(whole, step);
     Ok(b.select(far, next, whole))
-}
-
-pub fn to_integer(b: &mut Builder, x: Value, ty: Type, signed: bool) -> Fallible<Value> {
-    super::instruction(b, Op::Spirv(if signed { S::ConvertFToS } else { S::ConvertFToU }), ty, &[x])
-}
-
-pub fn saturating_to_integer(b: &mut Builder, x: Value, ty: Type, signed: bool) -> Fallible<Value> {
-    let (least, greatest) = integer::limits(b, ty, signed);
-    let bound = 2f64.powi((ty.bits() - u32::from(signed)) as i32);
-    let low = b.compare(S::FOrdLessThanEqual, x, if signed { -bound } else { 0.0 });
-    let (high, nan) = (b.compare(S::FOrdGreaterThanEqual, x, bound), b.spirv(S::IsNan, ty.of(Type::BOOL), &[x]));
-    // SPIR-V leaves the behaviour undefined, and not just the result, if the number does not fit.
-    let zero = b.zero(b.ty(x));
-    let fitting = [low, high, nan].into_iter().fold(x, |x, when| b.select(when, zero, x));
-    let converted = to_integer(b, fitting, ty, signed)?;
-    Ok([(low, least), (high, greatest)]
-        .into_iter()
-        .fold(converted, |result, (when, value)| b.select(when, value, result)))
 }
 
 /// The lesser or greater number, where -0 is less than +0.
@@ -209,7 +236,7 @@ fn ordered_extreme(b: &mut Builder, function: G, x: Value, y: Value) -> Fallible
 /// The same, where a NaN wins.
 pub fn strict_extreme(b: &mut Builder, function: G, x: Value, y: Value) -> Fallible<Value> {
     let (extreme, nan) = (ordered_extreme(b, function, x, y)?, b.float(b.ty(x), f64::NAN));
-    let unordered = super::instruction(b, Op::Spirv(S::Unordered), b.ty(x).of(Type::BOOL), &[x, y])?;
+    let unordered = are_unordered(b, x, y);
     Ok(b.select(unordered, nan, extreme))
 }
 
@@ -242,7 +269,19 @@ fn power(b: &mut Builder, x: Value, y: Value) -> Fallible<Value> {
 
 /// By repeated squaring, which Vulkan can do at any width.
 fn integer_power(b: &mut Builder, call: &Call) -> Fallible<Value> {
-    let (one, inverted) = (b.float(call.ty, 1.0), b.slt(call[1], 0));
+    let one = b.float(call.ty, 1.0);
+    let inverted = b.slt(call[1], 0);
+    if let Some(exponent) = b.signed_number(call[1]) {
+        let mut square = call[0];
+        let mut product = None;
+        for bit in 0..u64::BITS - exponent.unsigned_abs().leading_zeros() {
+            square = if bit == 0 { square } else { b.fmul(square, square) };
+            if exponent.unsigned_abs() >> bit & 1 == 1 {
+                product = Some(product.map_or(square, |product| b.fmul(product, square)));
+            }
+        }
+        return Ok(if exponent < 0 { b.fdiv(one, product.unwrap_or(one)) } else { product.unwrap_or(one) });
+    }
     let start = [integer::abs(b, call[1]), call[0], one];
     let last = b.repeat(&start, &mut |b, state| b.ne(state[0], 0), &mut |b, state| {
         let (odd, product) = (b.zext(state[0], Type::BOOL), b.fmul(state[2], state[1]));
@@ -305,7 +344,7 @@ pub fn scale(b: &mut Builder, x: Value, exponent: Value) -> Value {
         let field = b.zext(field, Type::int(ty.bits()));
         let bits = b.shl(field, fraction_bits(ty.bits()));
         let factor = b.bitcast(bits, ty);
-        b.fast_math.fuses = false;
+        b.fast_math = b.fast_math.exact();
         b.fmul(product, factor)
     })
 }

@@ -2,7 +2,7 @@
 
 use spirv::{GlslStd450Op as G, Op as S};
 
-use super::How::{Maths, Spirv, With};
+use super::How::{Maths, With};
 use super::{Call, Row, bits, float, geometry, integer, raw, vector};
 use crate::diagnostic::{Fallible, fault};
 use crate::ir::{Builder, Type, Value};
@@ -21,10 +21,10 @@ pub const TABLE: &[Row] = &[
     ("uclamp", "I:III", With(|b, c| Ok(clamp(b, c[0], c[1], c[2], false)))),
     ("saturate", "F:F", With(saturate)),
     ("sign", "J:T", With(sign)),
-    ("all", "b:T", With(|b, c| Ok(test_lanes(b, c[0], S::All, S::BitwiseAnd)))),
-    ("any", "b:T", With(|b, c| Ok(test_lanes(b, c[0], S::Any, S::BitwiseOr)))),
-    ("isnan", "B:F", Spirv(S::IsNan)),
-    ("isinf", "B:F", Spirv(S::IsInf)),
+    ("all", "b:T", With(|b, c| Ok(vector::test_lanes(b, c[0], S::All, S::BitwiseAnd)))),
+    ("any", "b:T", With(|b, c| Ok(vector::test_lanes(b, c[0], S::Any, S::BitwiseOr)))),
+    ("isnan", "B:F", With(|b, c| Ok(float::is_nan(b, c[0])))),
+    ("isinf", "B:F", With(|b, c| Ok(float::is_infinite(b, c[0])))),
     ("isfinite", "B:F", With(|b, c| Ok(float::is_class(b, c[0], float::FINITE)))),
     ("isnormal", "B:F", With(|b, c| Ok(float::is_class(b, c[0], float::NORMAL)))),
     ("dot4add.i8packed", "w:www", With(|b, c| Ok(packed_dot(b, c, true)))),
@@ -74,19 +74,6 @@ fn sign(b: &mut Builder, call: &Call) -> Fallible<Value> {
     let (zero, less_than) =
         (b.zero(b.ty(call[0])), if b.ty(call[0]).is_float() { S::FOrdLessThan } else { S::SLessThan });
     Ok(integer::three_way(b, less_than, call[0], zero, call.ty))
-}
-
-/// Tests whether all or any of the lanes differ from zero.
-pub fn test_lanes(b: &mut Builder, x: Value, whole: S, pairwise: S) -> Value {
-    let set = match b.ty(x) {
-        ty if ty.is_bool() => x,
-        ty => b.compare(if ty.is_float() { S::FUnordNotEqual } else { S::INotEqual }, x, 0),
-    };
-    if b.cx.has_vectors_of(b.ty(x).count()) {
-        b.spirv(whole, Type::BOOL, &[set])
-    } else {
-        vector::reduce(b, pairwise, set)
-    }
 }
 
 fn packed_dot(b: &mut Builder, call: &Call, signed: bool) -> Value {

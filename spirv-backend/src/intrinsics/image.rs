@@ -109,10 +109,6 @@ fn delivered(b: &mut Builder, call: &Call, image: &ImageType, texel: Value) -> F
     b.convert_channels(cut, call.ty, image.signed)
 }
 
-fn can_be_sampled(image: &ImageType) -> bool {
-    image.sampled == 1 && !image.multisampled && image.dim as u32 <= Dim::DimCube as u32
-}
-
 fn check_sampler(b: &Builder, call: &Call) -> Fallible {
     match b.cx.types.target(b.ty(call[1])) {
         Some(("Sampler" | "SampledImage", ..)) => Ok(()),
@@ -125,7 +121,7 @@ fn sample(b: &mut Builder, call: &Call, opcode: S, extras: &[Extra]) -> Fallible
     let image = image_of(b, call, |image| {
         let shape_fits =
             if gathers { matches!(image.dim, Dim::Dim2D | Dim::DimCube) } else { !compares || image.dim != Dim::Dim3D };
-        can_be_sampled(image) && shape_fits && (!compares || image.channel.is_float())
+        image.can_be_sampled() && shape_fits && (!compares || image.channel.is_float())
     })?;
     check_sampler(b, call)?;
     let mut operands = vec![call[0], call[1], components(b, call[2], image.sample_coordinates())?];
@@ -159,7 +155,7 @@ fn sample(b: &mut Builder, call: &Call, opcode: S, extras: &[Extra]) -> Fallible
 }
 
 fn level_of_detail(b: &mut Builder, call: &Call, lane: u32) -> Fallible<Value> {
-    let image = image_of(b, call, can_be_sampled)?;
+    let image = image_of(b, call, ImageType::can_be_sampled)?;
     check_sampler(b, call)?;
     let operands = [call[0], call[1], components(b, call[2], image.axes())?];
     let levels = b.push(Op::Image(S::ImageQueryLod, b.ty(call[0])), Type::F32.with_lanes(2), &operands);
@@ -172,21 +168,15 @@ fn has_texels(image: &ImageType) -> bool {
 }
 
 impl Builder<'_> {
-    /// The instruction that reads four channels, with its operands. `level` is the sample of a multisampled image, and
+    /// The instruction that reads four channels, with what follows the image. `level` is the sample of a multisampled image, and
     /// is ignored where there are neither.
-    pub(crate) fn texel_read(
-        &mut self,
-        handle: Value,
-        image: &ImageType,
-        coordinate: Value,
-        level: Value,
-    ) -> (S, Vec<Value>) {
-        let mut operands = vec![handle, self.undef(Type::I32), coordinate];
-        if image.multisampled || !image.is_storage() && image.dim != Dim::DimBuffer {
+    pub(crate) fn texel_read(&mut self, image: &ImageType, coordinate: Value, level: Value) -> (S, Vec<Value>) {
+        let mut operands = vec![coordinate];
+        if image.multisampled || image.sampled == 1 && image.dim != Dim::DimBuffer {
             let mask = if image.multisampled { ImageOperands::SAMPLE } else { ImageOperands::LOD };
             operands.extend([self.literal(mask.bits()), level]);
         }
-        (if image.is_storage() { S::ImageRead } else { S::ImageFetch }, operands)
+        (if image.sampled == 1 { S::ImageFetch } else { S::ImageRead }, operands)
     }
 }
 
@@ -198,8 +188,8 @@ fn load(b: &mut Builder, call: &Call) -> Fallible<Value> {
         let offset = b.resize(offset, b.ty(coordinate));
         (coordinate, level) = (b.add(coordinate, offset), given);
     }
-    let (opcode, operands) = b.texel_read(call[0], &image, coordinate, level);
-    let texel = b.push(Op::Image(opcode, b.ty(call[0])), image.delivered_channel().with_lanes(4), &operands);
+    let (opcode, operands) = b.texel_read(&image, coordinate, level);
+    let texel = on_image(b, call, opcode, image.delivered_channel().with_lanes(4), &operands);
     delivered(b, call, &image, texel)
 }
 
@@ -225,7 +215,7 @@ fn extents(b: &mut Builder, call: &Call) -> Fallible<Value> {
     let image = image_of(b, call, |image| image.dim != Dim::DimSubpassData)?;
     let (ty, level) = (Type::I32.times(image.extents()), call.arguments.get(1).copied().unwrap_or(b.word(0)));
     let (opcode, operands) =
-        if can_be_sampled(&image) { (S::ImageQuerySizeLod, &[level][..]) } else { (S::ImageQuerySize, &[][..]) };
+        if image.can_be_sampled() { (S::ImageQuerySizeLod, &[level][..]) } else { (S::ImageQuerySize, &[][..]) };
     Ok(on_image(b, call, opcode, ty, operands))
 }
 
@@ -239,7 +229,7 @@ fn size(b: &mut Builder, call: &Call) -> Fallible<Value> {
 
 /// The size, with the count of levels or of samples in the last lane.
 fn size_and_count(b: &mut Builder, call: &Call, query: S) -> Fallible<Value> {
-    image_of(b, call, |image| if query == S::ImageQueryLevels { can_be_sampled(image) } else { image.multisampled })?;
+    image_of(b, call, |image| if query == S::ImageQueryLevels { image.can_be_sampled() } else { image.multisampled })?;
     let size = extents(b, call)?;
     let mut lanes = b.lanes(size);
     lanes.resize(call.ty.count() as usize - 1, b.word(1));

@@ -107,3 +107,8 @@ pub fn saturating(b: &mut Builder, opcode: S, signed: bool, x: Value, y: Value) 
     let limit = b.select(downwards, least, greatest);
     b.select(overflowed, limit, result)
 }
+
+pub fn negate_if(b: &mut Builder, condition: Value, x: Value) -> Value {
+    let negated = b.negate(x);
+    b.select(condition, negated, x)
+}

@@ -3,7 +3,7 @@
 use spirv::{GlslStd450Op as G, Op as S, Scope, StorageClass};
 
 use super::How::{Identity, Nothing, With};
-use super::{Call, Row, float, integer, stop};
+use super::{Call, Row, float, integer, trap};
 use crate::diagnostic::{Fallible, fault};
 use crate::ir::{Access, Action, Atomic, Builder, Edge, Exit, Op, Ordering, Type, Value, space};
 
@@ -26,9 +26,9 @@ pub const TABLE: &[Row] = &[
     ("is.constant", "b:?", With(|b, c| Ok(b.zero(c.ty)))),
     ("allow.runtime.check", "b:*", With(|b, c| Ok(b.ones(c.ty)))),
     ("allow.ubsan.check", "b:*", With(|b, c| Ok(b.ones(c.ty)))),
-    ("trap", "v:", With(|b, c| Ok(stop(b, c.ty)))),
-    ("ubsantrap", "v:*", With(|b, c| Ok(stop(b, c.ty)))),
-    ("spv.abort", "v:*", With(|b, c| Ok(stop(b, c.ty)))),
+    ("trap", "v:", With(|b, c| Ok(trap(b, c.ty)))),
+    ("ubsantrap", "v:*", With(|b, c| Ok(trap(b, c.ty)))),
+    ("spv.abort", "v:*", With(|b, c| Ok(trap(b, c.ty)))),
     ("debugtrap", "v:", Nothing),
     ("dbg.declare", "v:*", Nothing),
     ("dbg.value", "v:*", Nothing),
@@ -38,6 +38,14 @@ pub const TABLE: &[Row] = &[
     ("donothing", "v:", Nothing),
     ("sideeffect", "v:", Nothing),
     ("pseudoprobe", "v:*", Nothing),
+    ("instrprof.increment", "v:*", Nothing),
+    ("instrprof.increment.step", "v:*", Nothing),
+    ("instrprof.cover", "v:*", Nothing),
+    ("instrprof.timestamp", "v:*", Nothing),
+    ("instrprof.callsite", "v:*", Nothing),
+    ("instrprof.value.profile", "v:*", Nothing),
+    ("instrprof.mcdc.parameters", "v:*", Nothing),
+    ("instrprof.mcdc.tvbitmap.update", "v:*", Nothing),
     ("fake.use", "v:*", Nothing),
     ("prefetch", "v:*", Nothing),
     ("var.annotation", "v:*", Nothing),
@@ -63,12 +71,20 @@ pub const TABLE: &[Row] = &[
 ];
 
 fn copy(b: &mut Builder, call: &Call, overlapping: bool) -> Value {
-    b.push(Op::Copy { overlapping, volatile: b.number(call[3]) != Some(0) }, Type::VOID, &call.arguments[..3])
+    b.push(
+        Op::Copy { overlapping, volatile: b.number(call[3]) != Some(0), align_log2: call.align_log2 },
+        Type::VOID,
+        &call.arguments[..3],
+    )
 }
 
 fn fill(b: &mut Builder, call: &Call) -> Fallible<Value> {
     let byte = b.zext(call[1], Type::I8);
-    Ok(b.push(Op::Fill { volatile: b.number(call[3]) != Some(0) }, Type::VOID, &[call[0], byte, call[2]]))
+    Ok(b.push(
+        Op::Fill { volatile: b.number(call[3]) != Some(0), align_log2: call.align_log2 },
+        Type::VOID,
+        &[call[0], byte, call[2]],
+    ))
 }
 
 fn interlocked(b: &mut Builder, call: &Call, operation: Atomic) -> Value {

@@ -4,34 +4,43 @@
 
 mod bits;
 mod builtins;
+mod casts;
+mod fixed_point;
 mod float;
 mod geometry;
 mod hlsl;
 mod image;
 mod instructions;
 mod integer;
+mod libm;
 mod memory;
 mod opencl;
 mod raw;
 mod resource;
 mod runtime;
 mod signature;
+mod symbols;
 mod vector;
 mod wave;
 
-pub use builtins::{builtin_by_name, builtin_type};
 pub use instructions::instruction;
 pub use memory::atomic_update;
+pub use opencl::opaque_type;
+pub use runtime::is_allocation;
 
 use spirv::{BuiltIn, GlslStd450Op, Op as S};
 
 use crate::diagnostic::{Fallible, Fault, closest, fault};
-use crate::ir::{Builder, Exit, Module, Op, Type, Value};
+use crate::ir::{Access, Action, Builder, Exit, Module, Op, SymbolId, Transfer, Type, Value};
 use crate::target::Platform;
 
 /// One call to be expanded. It fits its row's signature.
+#[derive(Clone, Copy)]
 pub struct Call<'a> {
     module: &'a Module,
+    callee: SymbolId,
+    /// The logarithm of the alignment that all its pointers have.
+    align_log2: u8,
     /// The callee's name, demangled.
     name: &'a str,
     mangled: opencl::Mangled,
@@ -65,7 +74,7 @@ enum How {
 type Row = (&'static str, &'static str, How);
 
 /// Each table, with the prefix that its names leave out.
-const TABLES: [(&str, &[Row]); 11] = [
+const TABLES: [(&str, &[Row]); 13] = [
     ("llvm.spv.resource.", resource::TABLE),
     ("llvm.spv.resource.", image::TABLE),
     ("llvm.spv.", builtins::TABLE),
@@ -75,6 +84,8 @@ const TABLES: [(&str, &[Row]); 11] = [
     ("llvm.", memory::TABLE),
     ("llvm.", float::TABLE),
     ("llvm.", integer::TABLE),
+    ("llvm.", casts::TABLE),
+    ("llvm.", fixed_point::TABLE),
     ("llvm.", bits::TABLE),
     ("llvm.", vector::TABLE),
 ];
@@ -110,9 +121,11 @@ pub fn find(name: &str, platform: Platform) -> Option<Intrinsic> {
     if !name.starts_with("llvm.") {
         let name = opencl::demangle(name).0;
         return match name {
-            _ if name.starts_with("__spirv_") => raw::find(name).or(Some(raw::UNKNOWN)),
+            _ if name.starts_with("__spirv_") => raw::find(name, platform).or(Some(raw::UNKNOWN)),
             _ if platform.is_opencl() => opencl::find(name),
-            _ => row(runtime::TABLE, name),
+            _ if name.starts_with("spirv.") => symbols::find(name),
+            // A library imports the functions that it does not define.
+            _ => row(runtime::TABLE, name).or_else(|| libm::find(name).filter(|_| !platform.linkage)),
         };
     }
     let stem = stem(name);
@@ -134,35 +147,43 @@ pub fn unknown(name: &str) -> Box<Fault> {
 }
 
 /// Ends the invocation, and carries on in a block that nothing reaches.
-pub fn stop(b: &mut Builder, ty: Type) -> Value {
-    b.end(Exit::default());
-    b.block = b.f.add_block();
+pub fn trap(b: &mut Builder, ty: Type) -> Value {
+    b.leave(Exit::last(Transfer::Trap));
     b.undef(ty)
 }
 
 impl Intrinsic {
-    pub fn expand(
-        self,
-        b: &mut Builder,
-        module: &Module,
-        symbol: &str,
-        ty: Type,
-        arguments: &[Value],
-        token: Value,
-    ) -> Fallible<Value> {
-        let (name, mangled) = opencl::demangle(symbol);
-        let (block, start) = (b.block, b.f[b.block].insts.len());
-        let result = self.apply(b, &Call { module, name, mangled, ty, arguments })?;
-        if b.ty(result) != ty && !ty.is_void() {
-            return Err(fault!(
-                "`{name}` yields `{}` here, not `{}`",
-                b.cx.types.show(b.ty(result)),
-                b.cx.types.show(ty)
-            ));
-        } else if !b.cx.platform.allows_any_flow
+    pub fn expand(self, b: &mut Builder, mut call: Call, token: Value) -> Fallible<Value> {
+        let block = b.block;
+        let start = b.f[block].insts.len();
+        let symbol = &call.module[call.callee];
+        let unwrapped = b.cx.platform.is_opencl().then(|| opencl::unwrap_arguments(b, &symbol.name, call.arguments));
+        let mut arguments = unwrapped.as_deref().unwrap_or(call.arguments);
+        let returned = symbol.procedure().and_then(|procedure| procedure.parameters.first()?.attributes.sret);
+        let room = returned.and_then(|_| arguments.split_off_first().copied()).filter(|&room| b.ty(room).is_pointer());
+        call.ty = returned.unwrap_or(call.ty);
+        let mut result = self.evaluate(b, &Call { arguments, ..call })?;
+        if let Some(room) = room {
+            result =
+                b.push(Op::Access(Access::new(Action::Store, b.cx.types.align(call.ty))), Type::VOID, &[room, result]);
+        }
+        if !b.cx.platform.allows_any_flow
             && b.f[block].insts[start..].iter().any(|&value| b.f[value].op.is_convergent())
         {
             b.push(Op::Converge, Type::VOID, &[token]);
+        }
+        Ok(result)
+    }
+
+    fn evaluate(self, b: &mut Builder, call: &Call) -> Fallible<Value> {
+        // These mean what SPIR-V's instructions do, and one that yields no float cannot carry LLVM's flags.
+        if call.name.starts_with("llvm.spv.") || call.name.starts_with("__spirv_") || call.name.starts_with("spirv.") {
+            b.fast_math.is_strict = false;
+        }
+        let result = self.apply(b, call)?;
+        if b.ty(result) != call.ty && !call.ty.is_void() {
+            let [found, wanted] = [b.ty(result), call.ty].map(|ty| b.cx.types.show(ty));
+            return Err(fault!("`{}` yields `{found}` here, not `{wanted}`", call.name));
         }
         Ok(result)
     }
@@ -180,7 +201,12 @@ impl Intrinsic {
     }
 }
 
-impl Call<'_> {
+impl<'a> Call<'a> {
+    pub fn new(module: &'a Module, callee: SymbolId, ty: Type, arguments: &'a [Value], align_log2: u8) -> Self {
+        let (name, mangled) = opencl::demangle(&module[callee].name);
+        Self { module, callee, align_log2: align_log2.min(7), name, mangled, ty, arguments }
+    }
+
     /// An argument that must be a constant.
     fn constant(&self, b: &Builder, index: usize) -> Fallible<u64> {
         b.number(self[index]).ok_or_else(|| fault!("argument {} of `{}` must be a constant", index + 1, self.name))

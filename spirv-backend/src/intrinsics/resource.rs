@@ -5,7 +5,7 @@ use spirv::Scope;
 use super::How::With;
 use super::{Call, Row, image};
 use crate::diagnostic::{Fallible, fault};
-use crate::ir::{Access, Action, Atomic, Builder, HandleSource, Op, Ordering, Type, Value, space};
+use crate::ir::{Access, Action, Atomic, Builder, CounterOperands, HandleSource, Op, Ordering, Type, Value, space};
 
 pub const TABLE: &[Row] = &[
     ("getpointer", "p:hj", With(element_pointer)),
@@ -48,8 +48,14 @@ fn handle(b: &mut Builder, call: &Call, source: HandleSource) -> Fallible<Value>
 
 /// Up to clang 22 the binding comes before the set.
 fn explicit_counter(b: &mut Builder, call: &Call) -> Fallible<Value> {
-    let swapped = call.module.clang_version.map_or(b.cx.types.data_layout.pads_vectors(), |version| version <= 22);
-    let (set, binding) = if swapped { (call[2], call[1]) } else { (call[1], call[2]) };
+    let (set, binding) = match b.cx.counter_operands {
+        CounterOperands::BindingFirst => (call[2], call[1]),
+        CounterOperands::Unknown if call[1] != call[2] => {
+            let fault = fault!("nothing tells whether the set or the binding comes first here: clang 23 swapped them");
+            return Err(fault.help("keep the `!llvm.ident` that names the compiler, or use clang 23's data layout"));
+        }
+        _ => (call[1], call[2]),
+    };
     create(b, call, HandleSource::ExplicitCounter, &[call[0], set, binding])
 }
 

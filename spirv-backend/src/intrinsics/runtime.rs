@@ -3,7 +3,7 @@
 use spirv::BuiltIn;
 
 use super::How::{Input, Nothing, With};
-use super::{Call, Row};
+use super::{Call, Row, raw};
 use crate::diagnostic::{Fallible, fault};
 use crate::ir::{Access, Action, Builder, Op, Type, Value, space};
 
@@ -12,10 +12,16 @@ pub const TABLE: &[Row] = &[
     ("__cxa_guard_acquire", "w:p", With(is_uninitialised)),
     ("__cxa_guard_release", "v:p", With(mark_initialised)),
     ("__cxa_guard_abort", "v:p", Nothing),
+    ("printf", "?:p*", With(raw::print)),
     ("memcmp", "w:ppn", With(compare_bytes)),
     ("bcmp", "w:ppn", With(compare_bytes)),
     ("strlen", "n:p", With(string_length)),
 ];
+
+/// Whether a symbol is one of the ways into Rust's allocator.
+pub fn is_allocation(name: &str) -> bool {
+    name.contains("__rust_") && name.contains("alloc")
+}
 
 fn byte_at(b: &mut Builder, pointer: Value, index: Value) -> Value {
     let address = b.push(Op::Gep(Type::I8), b.ty(pointer), &[pointer, index]);

@@ -131,3 +131,12 @@ fn strided(b: &mut Builder, call: &Call, stored: Option<Value>) -> Fallible<Valu
     }
     Ok(if stored.is_some() { lanes[0] } else { b.construct(ty, &lanes) })
 }
+
+/// Tests whether all or any of the lanes differ from zero.
+pub fn test_lanes(b: &mut Builder, x: Value, whole: S, pairwise: S) -> Value {
+    let set = match b.ty(x) {
+        ty if ty.is_bool() => x,
+        ty => b.compare(if ty.is_float() { S::FUnordNotEqual } else { S::INotEqual }, x, 0),
+    };
+    if b.cx.has_vectors_of(b.ty(x).count()) { b.spirv(whole, Type::BOOL, &[set]) } else { reduce(b, pairwise, set) }
+}

@@ -13,6 +13,15 @@ pub struct Access {
     /// Present if the access is atomic.
     pub ordering: Option<Ordering>,
     pub scope: Scope,
+    /// Present if the access is to some lanes of a vector that the program loads.
+    pub within: Option<Lanes>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Lanes {
+    pub first: u8,
+    /// Of the whole vector.
+    pub count: u8,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -64,7 +73,7 @@ impl Access {
     pub const fn new(action: Action, align: u64) -> Self {
         // No lowering gains from knowing more than the size of the widest vector.
         let align_log2 = (align | 128).trailing_zeros() as u8;
-        Self { action, bytes: 0, align_log2, volatile: false, ordering: None, scope: Scope::CrossDevice }
+        Self { action, bytes: 0, align_log2, volatile: false, ordering: None, scope: Scope::CrossDevice, within: None }
     }
 
     pub const fn atomic(action: Action, align: u64, ordering: Ordering, scope: Scope) -> Self {
@@ -106,8 +115,8 @@ impl Ordering {
         }
     }
 
-    /// SPIR-V's bits for ordering accesses to `memory`. Vulkan has no sequential consistency, and loses nothing by
-    /// it that its memory model could express.
+    /// SPIR-V's bits for ordering accesses to `memory`. Vulkan has no sequential consistency: `memory/ordering.rs`
+    /// makes up for that.
     pub fn semantics(self, action: Option<Action>, memory: MemorySemantics, kernel: bool) -> MemorySemantics {
         let order = match (self, action) {
             (Self::Sequential, _) if kernel => MemorySemantics::SEQUENTIALLY_CONSISTENT,

@@ -3,8 +3,8 @@
 use spirv::Op as S;
 
 use super::{BlockId, Cfg, Constant, Context, Edge, Exit, FastMath, Function, Op, RootId, Type, Value, sign_extend};
-use crate::diagnostic::{Fallible, Fault, Position, fault};
-use crate::limits::MAX_EXPANDED;
+use crate::diagnostic::{Fallible, Fault, Position, excess};
+use crate::limits::{MAX_EXPANDED, MAX_INSTRUCTIONS};
 
 pub struct Builder<'a> {
     pub cx: &'a mut Context,
@@ -58,7 +58,7 @@ macro_rules! operations {
 
 #[cold]
 fn too_large() -> Box<Fault> {
-    fault!("large values and copies expand this past the limit of {MAX_EXPANDED} instructions")
+    excess!("large values and copies expand this past the limit of {MAX_EXPANDED} instructions")
         .help("keep large arrays and vectors in memory, and work on them in loops")
 }
 
@@ -107,6 +107,15 @@ impl<'a> Builder<'a> {
     #[inline(always)]
     pub fn check_growth(&self, elsewhere: usize) -> Fallible {
         if self.f.len() + elsewhere <= MAX_EXPANDED { Ok(()) } else { Err(too_large().at(self.at)) }
+    }
+
+    /// Whoever copies a function asks this. `coming` counts what it is about to add.
+    pub fn check_inlined_size(&self, coming: usize) -> Fallible {
+        if self.f.len() + self.f.blocks.len() + coming <= MAX_INSTRUCTIONS {
+            return Ok(());
+        }
+        let fault = excess!("inlining grows this past the limit of {MAX_INSTRUCTIONS} instructions");
+        Err(fault.help("every call is inlined: turn repeated calls into a loop").at(self.at))
     }
 
     /// Puts what `build` makes, which must be straight-line code, at the start of a block.
@@ -339,6 +348,50 @@ impl<'a> Builder<'a> {
     /// Ends the current block.
     pub fn end(&mut self, exit: Exit) {
         self.f[self.block].exit = Exit { at: self.at, ..exit };
+    }
+
+    /// Ends the current block with an exit that leads nowhere, and carries on in a block that nothing reaches.
+    pub fn leave(&mut self, exit: Exit) {
+        self.end(exit);
+        self.block = self.f.add_block();
+    }
+
+    /// Builds `if condition { then } else { otherwise }`, where both arms yield a `ty`.
+    pub fn choose(
+        &mut self,
+        condition: Value,
+        ty: Type,
+        arm: &mut dyn FnMut(&mut Self, bool) -> Fallible<Value>,
+    ) -> Fallible<Value> {
+        if let Some(holds) = self.number(condition) {
+            return arm(self, holds != 0);
+        }
+        let [then, otherwise] = [(); 2].map(|()| self.f.add_block());
+        self.end(Exit::branch(condition, then, otherwise));
+        self.join(&[then, otherwise], ty, &mut |b, index| arm(b, index == 0))
+    }
+
+    /// Fills each of these blocks, and carries on where they meet, with the `ty` that each yields.
+    pub fn join(
+        &mut self,
+        arms: &[BlockId],
+        ty: Type,
+        fill: &mut dyn FnMut(&mut Self, usize) -> Fallible<Value>,
+    ) -> Fallible<Value> {
+        let after = self.f.add_block();
+        let members = self.cx.types.fields(ty).map_or(vec![ty], <[_]>::to_vec);
+        let is_record = self.cx.types.fields(ty).is_some();
+        let members = members.into_iter().filter(|member| !member.is_void());
+        let merged: Vec<_> = members.map(|member| self.f.add_parameter(after, member, self.at)).collect();
+        for (index, &arm) in arms.iter().enumerate() {
+            self.block = arm;
+            let result = fill(self, index)?;
+            let member = |member| if is_record { self.extract(result, member) } else { result };
+            let arguments = (0..merged.len() as u32).map(member).collect();
+            self.end(Exit::jump(after, arguments));
+        }
+        self.block = after;
+        Ok(if ty.is_void() { self.undef(ty) } else { self.construct(ty, &merged) })
     }
 
     /// Builds `while condition(state) { state = body(state) }`, and yields the last state.

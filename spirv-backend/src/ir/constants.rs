@@ -111,6 +111,14 @@ impl Constants {
         }
     }
 
+    /// The root that a constant is the base of, or is an address in.
+    pub fn root_within(&self, value: Value) -> Option<RootId> {
+        match self.get(value)? {
+            Constant::Expression(Op::Address, operands) => self.root(operands[0]),
+            _ => self.root(value),
+        }
+    }
+
     pub fn variable(&self, value: Value) -> Option<RootId> {
         match self.get(value) {
             Some(Constant::Variable(root)) => Some(*root),
@@ -124,6 +132,11 @@ impl Constants {
             Constant::Expression(Op::Spirv(spirv::Op::Bitcast) | Op::SpaceCast, operands) => self.symbol(operands[0]),
             _ => None,
         }
+    }
+
+    /// The word of a literal.
+    pub fn literal_word(&self, value: Value) -> Option<u32> {
+        if let Some(Constant::Literal(word)) = self.get(value) { Some(*word) } else { None }
     }
 
     pub fn is_undef(&self, value: Value) -> bool {

@@ -1,14 +1,16 @@
-//! What the functions of one compilation share, and the functions themselves as they pass down the pipeline.
+//! What the functions of one compilation share.
 
-use spirv::{ExecutionMode, StorageClass};
+use rustc_hash::{FxHashMap, FxHashSet};
+use spirv::{Dim, StorageClass};
 
 use super::constants::Constants;
-use super::{Cfg, Compound, Function, Root, RootId, RootKind, SymbolId, Type, Types};
-use crate::diagnostic::{Fallible, Fault, Position, fault};
+use super::{Compound, Constant, ImageType, Root, RootId, RootKind, SymbolId, Type, Types, Value};
+use crate::diagnostic::{Fallible, Fault, Position, excess, fault};
 use crate::limits::MAX_OBJECT_BYTES;
-use crate::reflection::{SpecConstant, Stage};
+use crate::reflection::{DescriptorKind, SpecConstant};
 use crate::target::Platform;
 
+#[derive(Default)]
 pub struct Context {
     pub platform: Platform,
     pub types: Types,
@@ -23,61 +25,117 @@ pub struct Context {
     pub has_helpers: bool,
     /// Whether any `alloca` lies in a loop.
     pub has_repeated_locals: bool,
-    /// A call that names a SPIR-V instruction directly, whose operands only the validator checks.
-    pub unchecked_call: Option<Position>,
+    /// What each [`Op::CallThrough`](super::Op::CallThrough) may call.
+    pub indirect_calls: Vec<IndirectCall>,
+    /// The calls, variables and entry points that name SPIR-V's instructions, decorations or modes themselves. Only
+    /// the validator checks those.
+    pub unchecked: FxHashSet<Position>,
+    /// Whether rustc wrote the code. Then no operand is undefined,  `unreachable` is never
+    /// reached, writable buffers do not overlap, and a load of a method lands on its slot of a vtable.
+    pub is_rust: bool,
+    pub counter_operands: CounterOperands,
+    pub device: Option<RootId>,
+    pub function_roots: FxHashMap<SymbolId, RootId>,
+    /// Whether the module has Vulkan's memory model, which cooperative matrices demand, in place of GLSL's.
+    pub has_vulkan_memory_model: bool,
+    /// The version of OpenCL C, as major and minor.
+    pub opencl_version: (u32, u32),
 }
 
-/// A function of the output.
-pub struct Unit {
-    pub symbol: SymbolId,
-    pub role: Role,
-    pub result: Type,
-    /// An import has an entry block with parameters, and nothing more.
-    pub function: Function,
+#[derive(Clone)]
+pub struct IndirectCall {
+    /// A function type.
+    pub signature: Type,
+    /// The offset of the method in its vtable, if it comes from one.
+    pub slot: Option<u32>,
+    /// The functions that have been called through pointers on the way here.
+    pub callers: Vec<SymbolId>,
+    /// The functions that an earlier test has ruled out.
+    pub excluded: Vec<RootId>,
 }
 
-pub enum Role {
-    Entry(EntryPoint),
-    Export,
-    Internal,
-    Import,
-}
-
-pub struct EntryPoint {
-    pub stage: Stage,
-    pub workgroup_size: Option<[u32; 3]>,
-    pub modes: Vec<(ExecutionMode, Vec<u32>)>,
-}
-
-impl Unit {
-    pub fn entry_point(&self) -> Option<&EntryPoint> {
-        if let Role::Entry(entry) = &self.role { Some(entry) } else { None }
-    }
-
-    /// The roots that a shader's function uses, once memory is lowered.
-    pub fn variables(&self, cx: &Context) -> Vec<RootId> {
-        self.function.mentions(&Cfg::of(&self.function).order, |value| cx.constants.variable(value))
-    }
-}
-
-impl Default for Context {
-    fn default() -> Self {
-        Self {
-            platform: Platform::choose(None, None),
-            types: Types::default(),
-            constants: Constants::default(),
-            roots: Vec::new(),
-            spec_constants: Vec::new(),
-            deferred: Vec::new(),
-            native_i64: true,
-            has_helpers: false,
-            has_repeated_locals: false,
-            unchecked_call: None,
-        }
-    }
+/// The order of the operands of `counterhandlefrombinding`, which LLVM has changed.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum CounterOperands {
+    #[default]
+    SetFirst,
+    BindingFirst,
+    Unknown,
 }
 
 impl Context {
+    /// Constants may share an id, and then take the same bytes from the host.
+    pub fn spec_constant(&mut self, constant: SpecConstant) -> Fallible<Value> {
+        let known = &mut self.spec_constants;
+        let ty = constant.scalar.ty();
+        if known.iter().any(|other| other.id == constant.id && other.scalar.size() != constant.scalar.size()) {
+            return Err(fault!("specialisation constant {} already has a type of another size", constant.id));
+        }
+        let is_same = |other: &SpecConstant| {
+            (other.id, other.scalar, other.default) == (constant.id, constant.scalar, constant.default)
+        };
+        let index = known.iter().position(is_same).unwrap_or(known.len());
+        known.extend((index == known.len()).then_some(constant));
+        Ok(self.constants.intern(ty, Constant::Specialised(index as u32)))
+    }
+
+    /// The storage class of the resource that a handle's type describes.
+    pub fn resource_class(&self, ty: Type) -> Fallible<StorageClass> {
+        let is_supported =
+            |image: ImageType| image.channel.is_number() && image.sampled != 0 && image.dim != Dim::DimRect;
+        let is_opaque = ["Sampler", "AccelerationStructureKHR"].iter().any(|name| self.types.is_target(ty, name));
+        match self.types.buffer(ty) {
+            Some((_, class, _)) => Ok(class),
+            None if self.types.image(ty).is_some_and(|image| !image.suits_format()) => {
+                let fault = fault!("the channels of `{}` do not suit its format", self.types.show(ty));
+                Err(fault.help("use integers with an integer format, and floats with any other"))
+            }
+            None if is_opaque || self.types.image(ty).is_some_and(is_supported) => Ok(StorageClass::UniformConstant),
+            None => Err(fault!("`{}` is no resource that Vulkan can bind", self.types.show(ty))),
+        }
+    }
+
+    pub fn descriptor_kind(&self, root: &Root) -> DescriptorKind {
+        match (root.class, self.types.image(root.ty)) {
+            (StorageClass::Uniform, _) => DescriptorKind::UniformBuffer,
+            (StorageClass::StorageBuffer, _) => DescriptorKind::StorageBuffer,
+            (_, None) if self.types.is_target(root.ty, "Sampler") => DescriptorKind::Sampler,
+            (_, None) => DescriptorKind::AccelerationStructure,
+            (_, Some(image)) => match (image.dim, image.is_storage()) {
+                (Dim::DimSubpassData, _) => DescriptorKind::InputAttachment,
+                (Dim::DimBuffer, true) => DescriptorKind::StorageTexelBuffer,
+                (Dim::DimBuffer, false) => DescriptorKind::UniformTexelBuffer,
+                (_, true) => DescriptorKind::StorageImage,
+                (_, false) if image.combined => DescriptorKind::CombinedImageSampler,
+                (_, false) => DescriptorKind::SampledImage,
+            },
+        }
+    }
+
+    /// Whether a shader's pointer lies in memory as one word, which is an address in a space that the compiler lays out.
+    pub fn has_narrow_pointers(&self) -> bool {
+        !self.platform.has_physical_pointers() && self.types.data_layout.pointer_bytes == 4
+    }
+
+    /// The one root that stands for all memory behind device addresses.
+    pub fn device_root(&mut self, at: Position) -> Fallible<RootId> {
+        if let Some(known) = self.device {
+            return Ok(known);
+        }
+        let root = self.add_root(RootKind::Device, StorageClass::PhysicalStorageBuffer, Type::I32, at)?;
+        self[root].data = None;
+        Ok(*self.device.insert(root))
+    }
+
+    /// Another root like this one.
+    pub fn clone_root(&mut self, root: RootId) -> RootId {
+        self.roots.push(self[root].clone());
+        RootId(self.roots.len() as u32 - 1)
+    }
+
+    pub fn root_ids(&self) -> impl Iterator<Item = RootId> + use<> {
+        (0..self.roots.len() as u32).map(RootId)
+    }
     /// The register that holds an integer, or `None` if it takes several words. Shaders compute narrow integers in
     /// 32 bits, which every device has.
     pub fn register(&self, bits: u32) -> Option<Type> {
@@ -124,6 +182,8 @@ impl Context {
             data: contents.map(|contents| self.types.data(contents)),
             align: self.types.align(ty),
             read_only: false,
+            length: None,
+            initialiser: None,
             initial: None,
             decorations: Vec::new(),
             linkage: None,
@@ -133,9 +193,24 @@ impl Context {
         Ok(RootId(self.roots.len() as u32 - 1))
     }
 
-    /// The roots whose addresses stand in the initialiser of a shader's root.
+    /// The roots whose addresses or handles a shader's root holds from the start.
     pub fn roots_within(&self, root: RootId) -> impl Iterator<Item = RootId> {
-        self[root].initial.iter().flatten().filter_map(|piece| self.constants.root(piece.value))
+        let handled = if let RootKind::Handles { of } = self[root].kind { Some(of) } else { None };
+        let pieces = self[root].initial.iter().flatten();
+        pieces.filter_map(|piece| self.constants.root_within(piece.value)).chain(handled)
+    }
+
+    /// These roots and all that they lead to, in order.
+    pub fn with_roots_within(&self, mut roots: Vec<RootId>) -> Vec<RootId> {
+        let mut found = FxHashSet::default();
+        while let Some(root) = roots.pop() {
+            if found.insert(root) {
+                roots.extend(self.roots_within(root));
+            }
+        }
+        roots.extend(found);
+        roots.sort_unstable();
+        roots
     }
 
     /// Checks that the type, and the element of an array without a count within it, can lie in memory.
@@ -143,7 +218,7 @@ impl Context {
         if !self.types.is_sized(ty) {
             return Err(fault!("`{}` has no size", self.types.show(ty)));
         } else if self.types.size(ty) > MAX_OBJECT_BYTES {
-            let fault = fault!("`{}` is larger than the limit of {} MiB", self.types.show(ty), MAX_OBJECT_BYTES >> 20);
+            let fault = excess!("`{}` is larger than the limit of {} MiB", self.types.show(ty), MAX_OBJECT_BYTES >> 20);
             return Err(fault.help("keep large data in a buffer of smaller elements"));
         }
         let fields = self.types.fields(ty).unwrap_or_default();

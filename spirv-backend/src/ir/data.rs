@@ -3,6 +3,14 @@
 use super::{Compound, Kind, Type, Types};
 use crate::reflection::{DataType, Member, Scalar};
 
+/// What is no array counts as an array of one.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Tail {
+    pub offset: u32,
+    pub count: Option<u32>,
+    pub stride: u32,
+}
+
 impl Scalar {
     pub(crate) fn ty(self) -> Type {
         match self {
@@ -22,6 +30,7 @@ impl Scalar {
 }
 
 impl DataType {
+    pub(crate) const EMPTY: Self = Self::Struct { name: None, size: 0, members: Vec::new() };
     /// Numbers with no gaps between them.
     pub(crate) fn run(scalar: Scalar, count: Option<u32>) -> Self {
         Self::Array { element: Box::new(Self::Scalar(scalar)), count, stride: scalar.size() }
@@ -37,8 +46,49 @@ impl DataType {
             }
     }
 
-    pub(crate) fn holds(&self, scalar: Scalar) -> bool {
-        self.any(&|part| matches!(part, Self::Scalar(own) | Self::Vector(own, _) if *own == scalar))
+    pub(crate) fn holds_any(&self, test: impl Fn(Scalar) -> bool) -> bool {
+        self.any(&|part| matches!(part, Self::Scalar(scalar) | Self::Vector(scalar, _) if test(*scalar)))
+    }
+
+    /// Whether it holds numbers of this type, with a sign or without.
+    pub(crate) fn holds(&self, ty: Type) -> bool {
+        self.holds_any(|scalar| scalar.ty() == ty)
+    }
+
+    /// The scalar or vector that the type is, or that it is an array of.
+    pub(crate) fn innermost_lanes(&self) -> Option<(Scalar, u32)> {
+        match self {
+            Self::Scalar(scalar) => Some((*scalar, 1)),
+            Self::Vector(scalar, lanes) => Some((*scalar, *lanes)),
+            Self::Array { element, .. } => element.innermost_lanes(),
+            Self::Struct { .. } => None,
+        }
+    }
+
+    /// Gives all its integers a sign, or takes theirs away.
+    pub(crate) fn set_signed(&mut self, is_signed: bool) {
+        match self {
+            Self::Scalar(scalar) | Self::Vector(scalar, _) => {
+                if let Scalar::Int(bits) | Scalar::Signed(bits) = *scalar {
+                    *scalar = if is_signed { Scalar::Signed(bits) } else { Scalar::Int(bits) };
+                }
+            }
+            Self::Array { element, .. } => element.set_signed(is_signed),
+            Self::Struct { members, .. } => members.iter_mut().for_each(|member| member.data.set_signed(is_signed)),
+        }
+    }
+
+    /// The array that the type ends in: its offset, its count and its stride.
+    pub(crate) fn tail(&self) -> Tail {
+        match self {
+            &Self::Array { count, stride, .. } => Tail { offset: 0, count, stride },
+            Self::Struct { members, .. } if self.is_open_ended() => {
+                let last = &members[members.len() - 1];
+                let inner = last.data.tail();
+                Tail { offset: last.offset + inner.offset, ..inner }
+            }
+            _ => Tail { offset: 0, count: Some(1), stride: self.size() },
+        }
     }
 
     /// Whether the buffer's size decides where the data ends.
@@ -97,7 +147,7 @@ impl Types {
         matches!(self.target(ty), Some(("Padding", ..)))
     }
 
-    /// The `T` of `<{ T, Padding }>`, in which clang wraps the elements of a constant buffer's array.
+    /// The `T` of `<{ T, Padding }>`, which pads the elements of a constant buffer's array.
     fn unpadded(&self, ty: Type) -> Option<Type> {
         match self.get(ty)? {
             Compound::Struct { name: None, fields, .. } if fields.len() == 2 && self.is_padding(fields[1]) => {

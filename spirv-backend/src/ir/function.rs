@@ -2,7 +2,7 @@
 
 use std::ops::{Index, IndexMut};
 
-use super::{Lists, NodeId, Op, Type, index_type};
+use super::{Cfg, FastMath, Lists, NodeId, Op, Type, index_type};
 use crate::diagnostic::Position;
 
 /// An instruction or parameter of the function at hand, or a constant of the module.
@@ -47,17 +47,10 @@ pub struct Inst {
     pub non_uniform: bool,
     /// A load from memory that nothing writes.
     pub immutable: bool,
+    /// The logarithm of the least alignment that a call promises of its pointers.
+    pub align_log2: u8,
     operands: (u32, u32),
     replacement: Option<Value>,
-}
-
-/// What fast-math flags allow a float operation.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct FastMath {
-    /// It may be fused with its neighbours.
-    pub fuses: bool,
-    /// It may be Vulkan's nearest function, which has a smaller domain or less precision than LLVM's.
-    pub approximates: bool,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -84,11 +77,14 @@ pub struct Exit {
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub enum Transfer {
+    /// No execution comes here.
     #[default]
     Unreachable,
+    /// Ends the invocation, as a panic does.
+    Trap,
     Return,
-    /// Ends a fragment's invocation and discards its outputs.
-    Kill,
+    /// The block's last instruction ends the invocation itself, as `OpKill` does.
+    Ended,
     Jump,
     /// Takes the first edge if the condition holds.
     Branch,
@@ -107,11 +103,13 @@ pub struct Edge {
 pub enum Hint {
     #[default]
     None,
-    /// The metadata that holds the advice, until inlining reads it.
+    /// The metadata that holds the advice, until expansion reads it.
     Unread(NodeId),
     Flatten,
     DontFlatten,
     Unroll,
+    /// Unroll this many trips at a time.
+    UnrollBy(u32),
     DontUnroll,
 }
 
@@ -127,7 +125,17 @@ impl From<BlockId> for Edge {
     }
 }
 
+impl Hint {
+    pub fn is_for_loop(self) -> bool {
+        matches!(self, Self::Unroll | Self::UnrollBy(_) | Self::DontUnroll)
+    }
+}
+
 impl Exit {
+    /// An exit that leads nowhere.
+    pub fn last(transfer: Transfer) -> Self {
+        Self::new(transfer, None, Vec::new())
+    }
     pub fn new(transfer: Transfer, operand: Option<Value>, edges: Vec<Edge>) -> Self {
         Self { transfer, operand, edges, ..Self::default() }
     }
@@ -138,6 +146,11 @@ impl Exit {
 
     pub fn branch(condition: Value, then: impl Into<Edge>, otherwise: impl Into<Edge>) -> Self {
         Self::new(Transfer::Branch, Some(condition), vec![then.into(), otherwise.into()])
+    }
+
+    /// Becomes a jump along one of its edges.
+    pub fn keep_only(&mut self, edge: usize) {
+        *self = Self { at: self.at, ..Self::new(Transfer::Jump, None, vec![self.edges.swap_remove(edge)]) };
     }
 
     pub fn values(&self) -> impl Iterator<Item = Value> {
@@ -188,6 +201,7 @@ impl Function {
             fast_math: FastMath::default(),
             non_uniform: false,
             immutable: false,
+            align_log2: 0,
             operands,
             replacement: None,
         });
@@ -271,6 +285,19 @@ impl Function {
         insts
     }
 
+    /// The instructions that the entry reaches, each after those that it uses.
+    pub fn live_insts(&self) -> Vec<Value> {
+        self.insts_in(&Cfg::of(self).order)
+    }
+
+    /// Moves a block's instructions from `at` on, and its exit, to a new block that it jumps to.
+    pub fn split_block(&mut self, block: BlockId, at: usize) -> BlockId {
+        let rest = self.add_block();
+        self[rest].insts = self[block].insts.split_off(at);
+        self[rest].exit = std::mem::replace(&mut self[block].exit, Exit::jump(rest, Vec::new()));
+        rest
+    }
+
     /// What `pick` finds among the constants that these blocks use, sorted and each once.
     pub fn mentions<T: Ord>(&self, blocks: &[BlockId], pick: impl Fn(Value) -> Option<T>) -> Vec<T> {
         let mut found = Vec::new();
@@ -285,6 +312,18 @@ impl Function {
         found.sort_unstable();
         found.dedup();
         found
+    }
+
+    /// For each value, how often these blocks use it.
+    pub fn use_counts(&self, blocks: &[BlockId]) -> Vec<u32> {
+        let mut counts = vec![0; self.len()];
+        for &block in blocks {
+            let operands = self[block].insts.iter().flat_map(|&value| self.operands(value)).copied();
+            for used in operands.chain(self[block].exit.values()).filter(|used| !used.is_constant()) {
+                counts[used.index()] += 1;
+            }
+        }
+        counts
     }
 
     /// For each parameter of these blocks, the arguments that they pass to it.

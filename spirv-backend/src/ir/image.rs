@@ -3,6 +3,11 @@
 use spirv::{Dim, ImageFormat};
 
 use super::{Type, Types};
+use ImageFormat::*;
+
+const SIGNED_FORMATS: [ImageFormat; 10] = [Rgba32i, Rgba16i, Rgba8i, Rg32i, Rg16i, Rg8i, R64i, R32i, R16i, R8i];
+const UNSIGNED_FORMATS: [ImageFormat; 11] =
+    [Rgba32ui, Rgba16ui, Rgba8ui, Rgb10a2ui, Rg32ui, Rg16ui, Rg8ui, R64ui, R32ui, R16ui, R8ui];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct ImageType {
@@ -23,7 +28,9 @@ pub struct ImageType {
 
 impl Types {
     pub fn image(&self, ty: Type) -> Option<ImageType> {
-        let (name @ ("Image" | "SignedImage" | "SampledImage"), &[channel], numbers) = self.target(ty)? else {
+        let (name @ ("Image" | "SignedImage" | "SampledImage" | "SignedSampledImage"), &[channel], numbers) =
+            self.target(ty)?
+        else {
             return None;
         };
         let &[dim, depth @ 0..=2, arrayed @ 0..=1, multisampled @ 0..=1, sampled @ 0..=2, format, ref access @ ..] =
@@ -32,10 +39,10 @@ impl Types {
             return None;
         };
         let format = ImageFormat::from_u32(format)?;
-        let signed_format = matches!(format as u32, 21..=29 | 41);
+        let signed_format = SIGNED_FORMATS.contains(&format);
         Some(ImageType {
             channel: channel.element(),
-            signed: name == "SignedImage" || signed_format && channel.is_int(),
+            signed: name.starts_with("Signed") || signed_format && channel.is_int(),
             dim: Dim::from_u32(dim).filter(|_| dim <= Dim::DimSubpassData as u32)?,
             depth,
             arrayed: arrayed == 1,
@@ -43,7 +50,7 @@ impl Types {
             sampled,
             format,
             access: access.first().copied().filter(|&access| access <= 2),
-            combined: name == "SampledImage",
+            combined: name.ends_with("SampledImage"),
         })
     }
 }
@@ -61,11 +68,18 @@ impl ImageType {
     /// Whether the format, if there is one, holds the kind of number that the program sees.
     pub fn suits_format(&self) -> bool {
         self.format == ImageFormat::Unknown
-            || self.channel.is_int() == (self.format as u32 >= ImageFormat::Rgba32i as u32)
+            || self.channel.is_int()
+                == (SIGNED_FORMATS.contains(&self.format) || UNSIGNED_FORMATS.contains(&self.format))
+    }
+
+    pub fn can_be_sampled(&self) -> bool {
+        self.sampled == 1
+            && !self.multisampled
+            && matches!(self.dim, Dim::Dim1D | Dim::Dim2D | Dim::Dim3D | Dim::DimCube)
     }
 
     pub fn is_storage(&self) -> bool {
-        self.sampled == 2
+        self.sampled == 2 && self.dim != Dim::DimSubpassData
     }
 
     /// The coordinates within one layer.

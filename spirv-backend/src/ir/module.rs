@@ -1,6 +1,8 @@
 //! A module as it was parsed. Passes read it and build their own functions.
 
-use super::{Context, Function, Metadata, Node, NodeId, Type, Value, index_type};
+use std::rc::Rc;
+
+use super::{Context, Function, Metadata, Node, Type, Value, index_type};
 use crate::diagnostic::Position;
 
 index_type!(
@@ -13,12 +15,10 @@ pub struct Module {
     pub symbols: Vec<Symbol>,
     pub nodes: Vec<Node>,
     pub named_metadata: Vec<(String, Metadata)>,
-    /// The `!dbg` of instructions, ordered by position.
-    pub debug_locations: Vec<(Position, NodeId)>,
+    /// The position of each instruction or symbol that has a `!dbg`, with that of its node.
+    pub debug_info: Vec<(Position, Position)>,
     pub triple: Option<(String, Position)>,
     pub data_layout: Option<(String, Position)>,
-    /// The major version of the clang that wrote the first file, if it says so.
-    pub clang_version: Option<u32>,
 }
 
 pub struct Symbol {
@@ -37,6 +37,8 @@ pub struct Symbol {
 pub enum Definition {
     /// Only used. LLVM allows that of intrinsics.
     Missing,
+    /// A library's function, which is parsed from this position when it is called.
+    Unread(Position),
     Global(Global),
     Procedure(Box<Procedure>),
     Alias(Value),
@@ -58,6 +60,7 @@ pub struct Procedure {
     pub body: Option<Function>,
 }
 
+#[derive(Clone)]
 pub struct Parameter {
     pub name: Option<String>,
     pub ty: Type,
@@ -67,11 +70,14 @@ pub struct Parameter {
 /// The attributes that bear on the result.
 #[derive(Clone, Default)]
 pub struct Attributes {
-    pub strings: Vec<(String, String)>,
+    /// Keys with their values. Many functions share those of one group.
+    pub strings: Vec<Rc<[String; 2]>>,
     pub groups: Vec<u64>,
     pub kernel: bool,
     pub noreturn: bool,
     pub noalias: bool,
+    /// Whether all accesses through a kernel's argument are volatile.
+    pub volatile: bool,
     pub align: Option<u64>,
     pub dereferenceable: u64,
     pub byval: Option<Type>,
@@ -80,11 +86,16 @@ pub struct Attributes {
 
 impl Attributes {
     pub fn string(&self, key: &str) -> Option<&str> {
-        self.strings.iter().find(|(own, _)| own == key).map(|(_, value)| value.as_str())
+        self.strings.iter().find(|pair| pair[0] == key).map(|pair| pair[1].as_str())
     }
 }
 
 impl Symbol {
+    /// The name as a message gives it.
+    pub fn label(&self) -> String {
+        rustc_demangle::try_demangle(&self.name)
+            .map_or_else(|_| format!("`@{}`", self.name), |path| format!("`{path:#}`"))
+    }
     pub fn attachment(&self, name: &str) -> &Metadata {
         self.attachments.iter().find(|(own, _)| own == name).map_or(&Metadata::Nothing, |(_, node)| node)
     }
@@ -102,7 +113,7 @@ impl Symbol {
             Definition::Missing => false,
             Definition::Global(global) => global.initializer.is_some(),
             Definition::Procedure(procedure) => procedure.body.is_some(),
-            Definition::Alias(_) => true,
+            Definition::Alias(_) | Definition::Unread(_) => true,
         }
     }
 }
@@ -116,6 +127,18 @@ impl std::ops::Index<SymbolId> for Module {
 }
 
 impl Module {
+    pub fn declare(&mut self, name: &str, at: Position) -> SymbolId {
+        self.symbols.push(Symbol {
+            name: name.into(),
+            at,
+            external: true,
+            hidden: false,
+            weak: false,
+            attachments: Vec::new(),
+            definition: Definition::Missing,
+        });
+        SymbolId(self.symbols.len() as u32 - 1)
+    }
     pub fn symbol_ids(&self) -> impl Iterator<Item = SymbolId> + use<> {
         (0..self.symbols.len() as u32).map(SymbolId)
     }

@@ -3,7 +3,7 @@
 use spirv::{BuiltIn, GlslStd450Op, Op as S, OpenclStd100Op, Scope};
 
 use super::opcodes::{Effect, Facts, Family, LANEWISE, PURE, READS, WRITES, glsl_facts, opencl_facts};
-use super::{Access, Action, Ordering, RootId, Type};
+use super::{Access, Action, Ordering, RootId, SymbolId, Type};
 
 /// Once values are split, a pointer operand below is two: a base and a byte offset. In a shader the base is an `i32`
 /// that names a root, and a handle is a base alone.
@@ -29,7 +29,7 @@ pub enum Op {
     /// Reports the fault of this index, if it is reachable.
     Fail(u32),
 
-    // These end at inlining.
+    // These end when calls are expanded.
     /// `[count]`
     Alloca {
         ty: Type,
@@ -44,17 +44,33 @@ pub enum Op {
     /// `[handle]`: the pointer to a buffer's contents.
     Contents,
 
+    // These end when calls are inlined.
+    /// `[arguments..., token]`: a call of a function that has been prepared.
+    Inline(SymbolId),
+    /// `[pointer, arguments..., token]`: the indirect call of this index.
+    CallThrough(u32),
+
     // These end when locals are promoted.
+    /// `[object]`: a number or a pointer that stands for an object which the program has no type for.
+    Wrap,
+    /// `[stand-in]`: the object again.
+    Unwrap,
+    /// Takes the place of an operation that needs the device's 64-bit integers, while the compiler tries to do without.
+    NeedsInt64 {
+        stays: bool,
+    },
     /// Its operand, or zero should that turn out to be undefined.
     Freeze,
     /// `[target, source, length]`
     Copy {
         overlapping: bool,
         volatile: bool,
+        align_log2: u8,
     },
     /// `[target, byte, length]`
     Fill {
         volatile: bool,
+        align_log2: u8,
     },
 
     // These end when memory is lowered.
@@ -62,6 +78,12 @@ pub enum Op {
     HighWord,
     /// `[high word, offset]`: the base again.
     BaseOfHighWord,
+    /// `[base, offset]`: a shader's pointer as one word.
+    Address,
+    /// `[address]`: the base again. It is null for a number that is no object's address.
+    BaseOf,
+    /// `[address]`: the offset again.
+    OffsetOf,
     /// `[offset, index, stride]`: address arithmetic, which unlike the program's own never wraps.
     Offset,
     /// `[pointer, bytes]`, in a kernel.
@@ -75,12 +97,18 @@ pub enum Op {
     Element,
     /// `[index]`: the same index, marked as differing between invocations.
     NonUniform,
-    /// `[handle, coordinate]`: the pointer to a texel.
+    /// `[handle, coordinate]`: the pointer to a texel. Device memory counts as an image, with addresses as coordinates.
     Texel,
     /// `[image, sampler, operands...]`: an instruction on an image of this type. The sampler may be undefined.
     Image(S, Type),
     /// `[handle]`: how many elements a buffer of this type has.
     Length(Type),
+    /// An instruction that has variables or descriptors among its operands. A pointer's offset comes last.
+    OnVariables(S),
+    /// `[format, values...]`: prints through the validation layer. Lowering turns the pointer into its text.
+    Print,
+    /// `[pointers...]`: prints what a call of this function of Rust's says of a panic.
+    Panic(SymbolId),
 
     // These end when control flow is structured.
     /// `[parent token]`: the convergence token of the loop that this block heads.
@@ -115,7 +143,8 @@ impl Op {
     /// There is no default here, so that a new operation must say what it does.
     fn facts(self) -> Facts {
         match self {
-            Self::Spirv(opcode) | Self::Image(opcode, _) => Family::of(opcode).facts(),
+            Self::Spirv(opcode) | Self::Image(opcode, _) | Self::OnVariables(opcode) => Family::of(opcode).facts(),
+            Self::Inline(_) | Self::CallThrough(_) => Facts { convergent: true, ..WRITES },
             Self::Raw(opcode) => Facts { convergent: Family::of(opcode).facts().convergent, ..WRITES },
             Self::Glsl(function) => glsl_facts(function),
             Self::OpenCl(function) => opencl_facts(function),
@@ -133,11 +162,20 @@ impl Op {
             | Self::Fill { .. }
             | Self::NameBuffer(_)
             | Self::Converge
+            | Self::Print
+            | Self::Panic(_)
+            | Self::NeedsInt64 { stays: true }
             | Self::Write(_) => WRITES,
             Self::Parameter
             | Self::BuiltIn(_)
             | Self::Contents
             | Self::Freeze
+            | Self::Wrap
+            | Self::Unwrap
+            | Self::NeedsInt64 { stays: false }
+            | Self::Address
+            | Self::BaseOf
+            | Self::OffsetOf
             | Self::HighWord
             | Self::BaseOfHighWord
             | Self::Offset
@@ -150,11 +188,30 @@ impl Op {
         }
     }
 
-    /// The family of the SPIR-V instruction that this is, in whichever form.
-    pub fn family(self) -> Family {
+    /// The SPIR-V instruction that this is, in whichever form.
+    pub fn opcode(self) -> Option<S> {
         match self {
-            Self::Spirv(opcode) | Self::Raw(opcode) | Self::Image(opcode, _) => Family::of(opcode),
-            _ => Family::Unknown,
+            Self::Spirv(opcode) | Self::Raw(opcode) | Self::Image(opcode, _) | Self::OnVariables(opcode) => {
+                Some(opcode)
+            }
+            _ => None,
+        }
+    }
+
+    pub fn family(self) -> Family {
+        self.opcode().map_or(Family::Unknown, Family::of)
+    }
+
+    /// Which of the operands are bases that must name a root.
+    pub fn base_positions(self) -> &'static [usize] {
+        match self {
+            Self::Image(..) if self.family().takes_sampler() => &[0, 1],
+            Self::OnVariables(S::RayQueryInitializeKHR) => &[0, 1],
+            Self::OnVariables(S::TraceRayKHR) => &[0, 10],
+            Self::OnVariables(S::ExecuteCallableKHR) => &[1],
+            Self::OnVariables(S::EmitMeshTasksEXT) => &[3],
+            Self::Access(_) | Self::Length(_) | Self::Image(..) | Self::OnVariables(_) => &[0],
+            _ => &[],
         }
     }
 

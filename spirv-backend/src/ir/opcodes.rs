@@ -117,12 +117,15 @@ families! {
     /// Takes its level of detail from the neighbouring pixels.
     ImplicitSample: READS.convergent().callable() => [
         ImageSampleImplicitLod, ImageSampleDrefImplicitLod, ImageSampleProjImplicitLod, ImageSampleProjDrefImplicitLod,
+        ImageSparseSampleImplicitLod, ImageSparseSampleDrefImplicitLod,
     ];
     ExplicitSample: READS.callable() => [
         ImageSampleExplicitLod, ImageSampleDrefExplicitLod, ImageSampleProjExplicitLod, ImageSampleProjDrefExplicitLod,
+        ImageSparseSampleExplicitLod, ImageSparseSampleDrefExplicitLod,
     ];
-    Gather: READS.callable() => [ImageGather, ImageDrefGather];
-    TexelRead: READS.callable() => [ImageFetch, ImageRead];
+    Gather: READS.callable() => [ImageGather, ImageDrefGather, ImageSparseGather, ImageSparseDrefGather];
+    TexelRead: READS.callable() => [ImageFetch, ImageRead, ImageSparseFetch, ImageSparseRead];
+    Residency: PURE.callable() => [ImageSparseTexelsResident];
     TexelWrite: WRITES.callable() => [ImageWrite];
     LevelQuery: READS.convergent().callable() => [ImageQueryLod];
     ImageQuery: READS.callable() => [
@@ -152,6 +155,32 @@ families! {
         GroupNonUniformBitwiseAnd, GroupNonUniformBitwiseOr, GroupNonUniformBitwiseXor, GroupNonUniformLogicalAnd,
         GroupNonUniformLogicalOr, GroupNonUniformLogicalXor,
     ];
+    /// Ends the invocation, and so its block.
+    Terminator: WRITES.callable() => [Kill, TerminateInvocation, IgnoreIntersectionKHR, TerminateRayKHR, EmitMeshTasksEXT];
+    /// Acts on the stage, or asks it something.
+    Stage: WRITES.callable() => [
+        DemoteToHelperInvocation, IsHelperInvocationEXT, BeginInvocationInterlockEXT, EndInvocationInterlockEXT,
+        EmitVertex, EndPrimitive, EmitStreamVertex, EndStreamPrimitive, SetMeshOutputsEXT, ReportIntersectionKHR,
+        ReadClockKHR,
+    ];
+    /// Runs other shaders, which share a payload with this one.
+    ShaderCall: WRITES.callable() => [TraceRayKHR, ExecuteCallableKHR];
+    RayQueryStep: WRITES.callable() => [
+        RayQueryInitializeKHR, RayQueryTerminateKHR, RayQueryGenerateIntersectionKHR, RayQueryConfirmIntersectionKHR,
+        RayQueryProceedKHR,
+    ];
+    RayQueryRead: READS.callable() => [
+        RayQueryGetIntersectionTypeKHR, RayQueryGetRayTMinKHR, RayQueryGetRayFlagsKHR, RayQueryGetIntersectionTKHR,
+        RayQueryGetIntersectionInstanceCustomIndexKHR, RayQueryGetIntersectionInstanceIdKHR,
+        RayQueryGetIntersectionInstanceShaderBindingTableRecordOffsetKHR, RayQueryGetIntersectionGeometryIndexKHR,
+        RayQueryGetIntersectionPrimitiveIndexKHR, RayQueryGetIntersectionBarycentricsKHR,
+        RayQueryGetIntersectionFrontFaceKHR, RayQueryGetIntersectionCandidateAABBOpaqueKHR,
+        RayQueryGetIntersectionObjectRayDirectionKHR, RayQueryGetIntersectionObjectRayOriginKHR,
+        RayQueryGetWorldRayDirectionKHR, RayQueryGetWorldRayOriginKHR, RayQueryGetIntersectionObjectToWorldKHR,
+        RayQueryGetIntersectionWorldToObjectKHR, RayQueryGetIntersectionTriangleVertexPositionsKHR,
+    ];
+    CooperativeAccess: WRITES.convergent().callable() => [CooperativeMatrixLoadKHR, CooperativeMatrixStoreKHR];
+    CooperativeArithmetic: READS.convergent().callable() => [CooperativeMatrixMulAddKHR, CooperativeMatrixLengthKHR];
 }
 
 impl Family {

@@ -2,7 +2,7 @@
 
 use spirv::StorageClass;
 
-use super::{Type, Value, index_type, space};
+use super::{SymbolId, Type, Value, index_type, space};
 use crate::diagnostic::Position;
 use crate::reflection::DataType;
 
@@ -23,6 +23,10 @@ pub struct Root {
     pub data: Option<DataType>,
     pub align: u64,
     pub read_only: bool,
+    /// The specialisation constant that counts the elements of an array.
+    pub length: Option<Value>,
+    /// The initialiser as it was parsed, until code refers to the root.
+    pub initialiser: Option<Value>,
     /// The scalars of the initialiser that are not zero, in order. `None` leaves the object undefined.
     pub initial: Option<Vec<Piece>>,
     pub decorations: Vec<Decoration>,
@@ -44,7 +48,17 @@ pub enum RootKind {
     Passed,
     /// A resource, which has its binding once handles are bound.
     Descriptor(Option<Binding>),
-    /// A global that stands for part of a constant buffer.
+    /// The handles of a resource, as an array of words that can be read.
+    Handles {
+        of: RootId,
+    },
+    /// A function whose address is taken.
+    Function(SymbolId),
+    /// All the memory that device addresses lead to.
+    Device,
+    /// Words that hold several small objects, so that a pointer into any of them needs no choice.
+    Arena,
+    /// What stands for part of a constant buffer or of an arena.
     Member {
         of: RootId,
         offset: u32,
@@ -87,9 +101,13 @@ pub struct Representation {
     /// The declared layout, or an array of words. Images and samplers have none.
     pub data: Option<DataType>,
     pub words: bool,
+    pub read: bool,
     pub written: bool,
     /// Whether invocations may write different bytes of one word at once.
     pub shared_words: bool,
+    /// Whether any of its texels is accessed as `volatile`, or all of device memory must be.
+    pub volatile: bool,
+
     /// Whether it has a layout that only `scalarBlockLayout` allows.
     pub scalar_layout: bool,
     /// The initialiser in terms of `data`, one constant for each scalar that is not zero.
@@ -113,7 +131,31 @@ impl Root {
 
     /// Whether other invocations can write it.
     pub fn is_shared(&self) -> bool {
-        matches!(self.class, StorageClass::StorageBuffer | StorageClass::Workgroup)
+        use StorageClass::{PhysicalStorageBuffer, StorageBuffer, TaskPayloadWorkgroupEXT, Workgroup};
+        matches!(self.class, StorageBuffer | PhysicalStorageBuffer | Workgroup | TaskPayloadWorkgroupEXT)
+    }
+
+    /// Whether one invocation has it to itself, and no one else knows its type.
+    pub fn is_private(&self) -> bool {
+        matches!(self.class, StorageClass::Function | StorageClass::Private)
+    }
+
+    /// Whether a ray-tracing or task stage shares it with another.
+    pub fn is_payload(&self) -> bool {
+        use StorageClass as C;
+        let is_ray_payload = matches!(self.class, C::RayPayloadKHR | C::IncomingRayPayloadKHR | C::HitAttributeKHR);
+        is_ray_payload
+            || matches!(self.class, C::CallableDataKHR | C::IncomingCallableDataKHR | C::TaskPayloadWorkgroupEXT)
+    }
+
+    /// Whether its representation must follow from its type alone, since another stage has to agree.
+    pub fn keeps_its_type(&self) -> bool {
+        self.is_stage_variable() || self.is_payload()
+    }
+
+    /// Whether it is the one variable that holds SPIR-V's booleans, which the program takes for bytes.
+    pub fn holds_booleans(&self) -> bool {
+        self.decoration(spirv::Decoration::BuiltIn) == Some(spirv::BuiltIn::CullPrimitiveEXT as u32)
     }
 
     /// Whether code in another module can reach it.
@@ -132,7 +174,8 @@ impl Root {
 
     /// Whether the host decides its layout.
     pub fn is_laid_out(&self) -> bool {
-        matches!(self.class, StorageClass::StorageBuffer | StorageClass::Uniform | StorageClass::PushConstant)
+        use StorageClass::{PushConstant, ShaderRecordBufferKHR, StorageBuffer, Uniform};
+        matches!(self.class, StorageBuffer | Uniform | PushConstant | ShaderRecordBufferKHR)
     }
 
     pub fn size(&self) -> u32 {

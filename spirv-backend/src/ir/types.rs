@@ -5,7 +5,7 @@ use spirv::StorageClass;
 
 use super::RootId;
 use super::layout::{DataLayout, Layout};
-use crate::diagnostic::Position;
+use crate::diagnostic::{Fallible, Position};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Kind {
@@ -159,8 +159,25 @@ pub enum Compound {
     SampledImage(Type),
     /// The struct that a buffer is, as a whole.
     Block(RootId),
-    /// Integers with a sign, which only the texels of signed images need.
+    /// A matrix or an array of vectors that the device hands over whole.
+    Columns {
+        column: Type,
+        count: u32,
+        is_matrix: bool,
+    },
+    /// The `shape` is its rows, its columns and its use.
+    CooperativeMatrix {
+        element: Type,
+        is_signed: bool,
+        shape: [u32; 3],
+    },
+    /// Integers with a sign, for where the device looks at that.
     Signed(Type),
+}
+
+impl Compound {
+    /// From an object's space to the world's, or back.
+    pub const TRANSFORM: Self = Self::Columns { column: Type::F32.with_lanes(3), count: 4, is_matrix: true };
 }
 
 #[derive(Default)]
@@ -181,6 +198,26 @@ impl Types {
         let ty = self.declare(compound.clone());
         self.interned.insert(compound, ty);
         ty
+    }
+
+    /// Interns a type that is made after the layouts of the rest were worked out.
+    pub fn intern_sized(&mut self, compound: Compound) -> Fallible<Type> {
+        let ty = self.intern(compound);
+        self.lay_out_new(ty).map(|()| ty)
+    }
+
+    /// A target type that has no parameters, such as `Sampler`.
+    pub fn opaque(&mut self, name: &str) -> Fallible<Type> {
+        self.intern_sized(Compound::Target { name: format!("spirv.{name}"), types: Vec::new(), numbers: Vec::new() })
+    }
+
+    pub fn signed(&mut self, integers: Type) -> Type {
+        self.intern(Compound::Signed(integers))
+    }
+
+    /// The same type without a sign.
+    pub fn unsigned(&self, ty: Type) -> Type {
+        if let Some(&Compound::Signed(integers)) = self.get(ty) { integers } else { ty }
     }
 
     /// Adds a type that is equal to no other, as named structs are.
@@ -220,6 +257,14 @@ impl Types {
         }
     }
 
+    pub fn is_target(&self, ty: Type, name: &str) -> bool {
+        self.target(ty).is_some_and(|(own, ..)| own == name)
+    }
+
+    pub fn is_cooperative(&self, ty: Type) -> bool {
+        matches!(self.get(ty), Some(Compound::CooperativeMatrix { .. }))
+    }
+
     /// The members of a struct, also of one that `spirv.Layout` wraps.
     pub fn fields(&self, ty: Type) -> Option<&[Type]> {
         let inner = match self.target(ty) {
@@ -244,7 +289,7 @@ impl Types {
     pub fn member(&self, ty: Type, index: u64) -> Option<Type> {
         match self.get(ty) {
             _ if ty.is_vector() => Some(ty.element()),
-            Some(Compound::Array { element, .. }) => Some(*element),
+            Some(Compound::Array { element, .. } | Compound::Columns { column: element, .. }) => Some(*element),
             _ => self.fields(ty)?.get(usize::try_from(index).ok()?).copied(),
         }
     }
@@ -325,7 +370,14 @@ impl Types {
                     format!("{} ({})", self.show(*result), list(parameters))
                 }
                 Compound::Exotic { name, .. } => (*name).into(),
-                lowered => format!("{lowered:?}"),
+                Compound::TypedPointer { class, pointee } => format!("{class:?} {}*", self.show(*pointee)),
+                Compound::SampledImage(image) => format!("sampled {}", self.show(*image)),
+                Compound::Signed(integers) => format!("signed {}", self.show(*integers)),
+                Compound::Block(root) => format!("block of @{}", root.index()),
+                Compound::Columns { column, count, .. } => format!("{count} columns of {}", self.show(*column)),
+                Compound::CooperativeMatrix { element, shape: [rows, columns, _], .. } => {
+                    format!("cooperative {rows} x {columns} x {}", self.show(*element))
+                }
             },
             (kind, _) => format!("{kind:?}").to_lowercase(),
         }

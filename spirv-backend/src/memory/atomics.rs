@@ -4,7 +4,7 @@ use spirv::{BuiltIn, MemorySemantics as M, Op as S, Scope, StorageClass};
 
 use crate::diagnostic::Fallible;
 use crate::intrinsics::atomic_update;
-use crate::ir::{Access, Action, Atomic, Builder, Compound, Edge, Exit, Op, Ordering, Type, Value, mask};
+use crate::ir::{Access, Action, Atomic, Builder, Edge, Exit, Op, Ordering, Type, Value, mask};
 
 const INSTRUCTIONS: [(Action, S); 13] = [
     (Action::Load, S::AtomicLoad),
@@ -35,13 +35,17 @@ type Update<'a> = &'a dyn Fn(&mut Builder, Value) -> Fallible<Value>;
 
 impl Cell {
     fn integer(self, b: &Builder) -> Type {
-        if let Some(&Compound::Signed(integer)) = b.cx.types.get(self.ty) { integer } else { self.ty }
+        b.cx.types.unsigned(self.ty)
     }
 
     /// An access to the whole cell, as a `ty`.
     pub fn perform(self, b: &mut Builder, access: Access, ty: Type, values: &[Value]) -> Fallible<Value> {
         let (integer, width) = (self.integer(b), 8 * u32::from(access.bytes));
-        let old = match INSTRUCTIONS.iter().find(|row| row.0 == access.action) {
+        // One that fails would only read, and `ordering.rs` says why that is too weak.
+        let must_write = access.action == Action::CompareExchange
+            && access.ordering == Some(Ordering::Sequential)
+            && !b.cx.platform.is_opencl();
+        let old = match INSTRUCTIONS.iter().find(|row| row.0 == access.action && !must_write) {
             Some(&(_, opcode)) => {
                 let values: Vec<_> = values.iter().map(|&value| b.reinterpret(value, width, integer)).collect();
                 self.instruction(b, opcode, access, &values)
@@ -107,7 +111,9 @@ impl Cell {
         // A wider scope is always right, and these two are the ones that every stage has for such memory.
         let (scope, memory) = match self.class {
             _ if kernel => (access.scope, M::WORKGROUP_MEMORY | M::CROSS_WORKGROUP_MEMORY),
-            StorageClass::Workgroup => (Scope::Workgroup, M::WORKGROUP_MEMORY | M::UNIFORM_MEMORY | M::IMAGE_MEMORY),
+            StorageClass::Workgroup | StorageClass::TaskPayloadWorkgroupEXT => {
+                (Scope::Workgroup, M::WORKGROUP_MEMORY | M::UNIFORM_MEMORY | M::IMAGE_MEMORY)
+            }
             _ => (Scope::Device, M::WORKGROUP_MEMORY | M::UNIFORM_MEMORY | M::IMAGE_MEMORY),
         };
         let semantics =

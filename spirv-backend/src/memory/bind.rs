@@ -1,15 +1,24 @@
 //! Afterwards each handle that is still used is a root with a set and a binding, or an element of one.
 //!
-//! Explicit bindings are reserved first. Implicit ones take the lowest free numbers in order, and heaps follow.
+//! A compute shader stands alone: its implicit bindings take the lowest free numbers in order, and heaps follow. Any
+//! other stage must agree with those that it cannot see, so there a number depends on nothing but the declaration.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashMap;
-use spirv::{Decoration, Dim, StorageClass};
+use spirv::{Decoration, StorageClass};
+
+use super::printing::string_at;
 
 use crate::diagnostic::{Fallible, Position, fault};
-use crate::ir::{Binding, Builder, Cfg, Context, HandleSource, Op, Rewrite, RootId, RootKind, Type, Unit, Value};
-use crate::limits::MAX_NAME_BYTES;
+use crate::ir::{
+    Binding, Builder, Cfg, Context, HandleSource, Op, Pointer, Rewrite, RootId, RootKind, Type, Unit, Value,
+};
+use crate::reflection::{DescriptorKind as Kind, Stage};
+
+/// Where a stage's implicit bindings start. Its three heaps lie just below, and explicit bindings mostly far below.
+const FIRST_IMPLICIT: u32 = 32;
+const FIRST_HEAP: u32 = FIRST_IMPLICIT - 3;
 
 /// Where a resource wants to be. The order is that in which numbers are given out.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -38,14 +47,17 @@ struct Request {
 pub fn bind(cx: &mut Context, units: &mut [Unit]) -> Fallible {
     let mut requests = Vec::new();
     for (number, unit) in units.iter_mut().enumerate() {
-        let b = Builder::new(cx, &mut unit.function);
+        let mut b = Builder::new(cx, &mut unit.function);
+        let start = b.word(0);
         for value in b.f.insts_in(&Cfg::of(b.f).order) {
             if let Op::Handle(..) = b.f[value].op {
-                requests.push(((number, value), request(&b, value).map_err(|fault| fault.at(b.f[value].at))?));
+                requests.push(((number, value), request(&b, value, start).map_err(|fault| fault.at(b.f[value].at))?));
             }
         }
     }
-    let numbers = assign_numbers(requests.iter().map(|(_, request)| request))?;
+    let slots = requests.iter().map(|(_, request)| (request.slot, request.at)).collect();
+    let stands_alone = units.iter().all(|unit| unit.stage().is_none_or(|stage| stage == Stage::Compute));
+    let numbers = assign_numbers(slots, stands_alone)?;
     let (mut roots, mut bound) = (FxHashMap::default(), FxHashMap::default());
     for (site, request) in &requests {
         let root =
@@ -70,7 +82,8 @@ pub fn bind(cx: &mut Context, units: &mut [Unit]) -> Fallible {
     Ok(())
 }
 
-fn request(b: &Builder, handle: Value) -> Fallible<Request> {
+/// `start` is the offset zero, at which a name lies.
+fn request(b: &Builder, handle: Value, start: Value) -> Fallible<Request> {
     let (operands, at) = (b.f.operands(handle), b.f[handle].at);
     let constant = |index: usize| {
         let number = b.number(operands[index]).map(|number| number as u32);
@@ -89,7 +102,8 @@ fn request(b: &Builder, handle: Value) -> Fallible<Request> {
     match (source, b.f.op(operands[0])) {
         (HandleSource::Explicit | HandleSource::Implicit, _) => {
             let count = Some(constant(2)?).filter(|&count| count as i32 > 0);
-            Ok(Request { slot, ty, count, index: operands[3], name: text_at(b, operands[4]), at })
+            let name = string_at(b, Pointer { base: operands[4], offset: start }).unwrap_or_default();
+            Ok(Request { slot, ty, count, index: operands[3], name, at })
         }
         (HandleSource::Heap, _) => {
             let name =
@@ -97,7 +111,7 @@ fn request(b: &Builder, handle: Value) -> Fallible<Request> {
             Ok(Request { slot, ty, count: None, index: operands[0], name: name.into(), at })
         }
         (_, Some(Op::Handle(HandleSource::Explicit | HandleSource::Implicit | HandleSource::Heap, _))) => {
-            request(b, operands[0]).map(|buffer| Request {
+            request(b, operands[0], start).map(|buffer| Request {
                 slot,
                 ty,
                 name: format!("{}.counter", buffer.name),
@@ -109,18 +123,8 @@ fn request(b: &Builder, handle: Value) -> Fallible<Request> {
     }
 }
 
-/// The string that a global starts with.
-fn text_at(b: &Builder, base: Value) -> String {
-    let pieces = b.cx.constants.root(base).and_then(|root| b.cx[root].initial.as_deref()).unwrap_or_default();
-    let bytes = (0..)
-        .zip(pieces)
-        .map_while(|(at, piece)| b.number(piece.value).filter(|&byte| byte != 0 && piece.offset == at));
-    String::from_utf8_lossy(&bytes.map(|byte| byte as u8).take(MAX_NAME_BYTES).collect::<Vec<_>>()).into_owned()
-}
-
 /// The set and the binding of each slot.
-fn assign_numbers<'a>(requests: impl Iterator<Item = &'a Request>) -> Fallible<BTreeMap<Slot, (u32, u32)>> {
-    let slots: BTreeMap<_, _> = requests.map(|request| (request.slot, request.at)).collect();
+fn assign_numbers(slots: BTreeMap<Slot, Position>, stands_alone: bool) -> Fallible<BTreeMap<Slot, (u32, u32)>> {
     let (mut numbers, mut taken, mut lowest_free, mut last_order) =
         (BTreeMap::new(), BTreeSet::new(), BTreeMap::new(), None);
     for (slot, at) in slots {
@@ -136,36 +140,19 @@ fn assign_numbers<'a>(requests: impl Iterator<Item = &'a Request>) -> Fallible<B
             Slot::Implicit { order, .. } if last_order.replace(order) == Some(order) => {
                 return Err(fault!("implicit bindings with the order id {order} must be in one set").at(at));
             }
-            Slot::Implicit { set, .. } => free_in(set),
-            Slot::Heap(_) => free_in(0),
+            Slot::Implicit { set, .. } if stands_alone => free_in(set),
+            Slot::Heap(_) if stands_alone => free_in(0),
+            Slot::Implicit { order, set } => (set, FIRST_IMPLICIT.saturating_add(order)),
+            Slot::Heap(heap) => (0, FIRST_HEAP + heap as u32),
         };
-        taken.insert(number);
+        if !taken.insert(number) {
+            let (set, binding) = number;
+            let fault = fault!("this resource would get binding {binding} of set {set}, which another has asked for");
+            return Err(fault.help("give it a binding of its own").at(at));
+        }
         numbers.insert(slot, number);
     }
     Ok(numbers)
-}
-
-fn class_of(cx: &Context, ty: Type) -> Fallible<StorageClass> {
-    let is_supported = |image: crate::ir::ImageType| {
-        image.channel.is_number() && image.sampled != 0 && !matches!(image.dim, Dim::DimRect | Dim::DimSubpassData)
-    };
-    match cx.types.buffer(ty) {
-        Some((_, class, _)) => Ok(class),
-        None if cx.types.image(ty).is_some_and(|image| !image.suits_format()) => {
-            let fault = fault!("the channels of `{}` do not suit its format", cx.types.show(ty));
-            Err(fault.help("use integers with an integer format, and floats with any other"))
-        }
-        None if cx.types.image(ty).is_some_and(is_supported)
-            || matches!(cx.types.target(ty), Some(("Sampler", ..))) =>
-        {
-            Ok(StorageClass::UniformConstant)
-        }
-        None if cx.types.image(ty).is_some_and(|image| image.dim == Dim::DimSubpassData) => {
-            let fault = fault!("a subpass input needs an attachment index, which LLVM's handles do not carry");
-            Err(fault.help("bind the attachment as a 2D image, and load the texel at the fragment's position"))
-        }
-        None => Err(fault!("`{}` is no resource that Vulkan can bind", cx.types.show(ty))),
-    }
 }
 
 /// Handles of one type on one binding share a root. Those of other types are other views of the same descriptor.
@@ -184,9 +171,14 @@ fn add_resource(
     }
     let binding =
         Binding { set, binding, implicit: !matches!(request.slot, Slot::Explicit { .. }), count: request.count };
-    let root = cx.add_root(RootKind::Descriptor(Some(binding)), class_of(cx, request.ty)?, request.ty, request.at)?;
-    (cx[root].name, cx[root].read_only) =
-        (request.name.clone(), cx.types.buffer(request.ty).is_some_and(|buffer| !buffer.2));
+    let root =
+        cx.add_root(RootKind::Descriptor(Some(binding)), cx.resource_class(request.ty)?, request.ty, request.at)?;
+    // LLVM's handles have no other place for a subpass input's attachment.
+    let attachment =
+        request.name.rsplit_once(" InputAttachmentIndex=").and_then(|(name, index)| Some((name, index.parse().ok()?)));
+    cx[root].name = attachment.map_or(&*request.name, |(name, _)| name).into();
+    attachment.into_iter().for_each(|(_, index)| cx[root].decorate(Decoration::InputAttachmentIndex, &[index]));
+    cx[root].read_only = cx.types.buffer(request.ty).is_some_and(|(_, _, is_writable)| !is_writable);
     // If there are several earlier views, they have been marked already.
     for view in views.values().next().into_iter().flat_map(|&earlier| [earlier, root]) {
         if cx[view].class == StorageClass::StorageBuffer {
@@ -195,6 +187,30 @@ fn add_resource(
     }
     views.insert(request.ty, root);
     Ok(root)
+}
+
+/// Resources may share a binding only if one descriptor can serve them all.
+pub fn check_sharing(cx: &Context, unit: &Unit) -> Fallible {
+    let mut holders = FxHashMap::default();
+    let mut roots: Vec<_> = unit.variables(cx).into_iter().map(|root| &cx[root]).collect();
+    roots.sort_by_key(|root| root.at);
+    for root in roots {
+        // A heap is for descriptors of any kind.
+        let Some(binding) = root.binding().filter(|binding| !binding.implicit) else { continue };
+        let first = *holders.entry((binding.set, binding.binding)).or_insert(root);
+        let kinds = [first, root].map(|root| cx.descriptor_kind(root));
+        let is_combinable =
+            |kind: &Kind| matches!(kind, Kind::Sampler | Kind::SampledImage | Kind::CombinedImageSampler);
+        if kinds[0] != kinds[1] && !kinds.iter().all(is_combinable) {
+            let place = format!("binding {} of set {}", binding.binding, binding.set);
+            let fault =
+                fault!("`{}` ({:?}) and `{}` ({:?}) are both at {place}", first.name, kinds[0], root.name, kinds[1]);
+            return Err(fault
+                .help("Vulkan has one row of numbers for all kinds of resource: give each its own")
+                .at(root.at));
+        }
+    }
+    Ok(())
 }
 
 /// Moves the members of a constant buffer to the root of its handle.

@@ -1,27 +1,19 @@
 //! Gives an image operation its descriptors, which are loaded afresh at each use.
 
-use spirv::{ImageOperands, Op as S};
+use spirv::Op as S;
 
-use super::lower::{Place, Places};
+use super::place::Place;
 use crate::diagnostic::{Fallible, fault};
-use crate::ir::{Builder, Compound, Constant, Family, ImageType, Type, Value};
+use crate::ir::{Builder, Compound, ImageType, Op, Type, Value};
 
 /// Vulkan wants the texels of a signed image to have a signed type.
 pub fn texel_type(b: &mut Builder, image: &ImageType, ty: Type) -> Type {
-    if image.signed && ty.is_int() { b.cx.types.intern(Compound::Signed(ty)) } else { ty }
-}
-
-fn descriptor(b: &mut Builder, place: Place) -> Value {
-    let ty = b.cx[place.root].ty;
-    let pointer = place.pointer(b, &[], ty);
-    let loaded = place.load(b, pointer, ty, false);
-    b.f[loaded].non_uniform = place.non_uniform;
-    loaded
+    if image.signed && ty.is_int() { b.cx.types.signed(ty) } else { ty }
 }
 
 /// The image alone, or combined with the sampler if there is one.
 fn source(b: &mut Builder, image: Place, ty: &ImageType, sampler: Option<Place>) -> Fallible<Value> {
-    let (mut source, mut non_uniform) = (descriptor(b, image), image.non_uniform);
+    let (mut source, mut non_uniform) = (image.descriptor(b), image.non_uniform);
     match sampler {
         Some(sampler) if ty.combined && sampler.root == image.root => return Ok(source),
         Some(sampler) if b.cx.types.image(b.cx[sampler.root].ty).is_some() => {
@@ -36,7 +28,7 @@ fn source(b: &mut Builder, image: Place, ty: &ImageType, sampler: Option<Place>)
         b.f[source].non_uniform = non_uniform;
     }
     if let Some(sampler) = sampler {
-        let (combined, loaded) = (b.cx.types.intern(Compound::SampledImage(b.ty(source))), descriptor(b, sampler));
+        let (combined, loaded) = (b.cx.types.intern(Compound::SampledImage(b.ty(source))), sampler.descriptor(b));
         source = b.spirv(S::SampledImage, combined, &[source, loaded]);
         non_uniform |= sampler.non_uniform;
         b.f[source].non_uniform = non_uniform;
@@ -48,46 +40,38 @@ pub fn image_type(b: &Builder, place: Place) -> Fallible<ImageType> {
     b.cx.types.image(b.cx[place.root].ty).ok_or_else(|| fault!("`{}` is not an image", b.cx[place.root].name))
 }
 
-/// The operands are those of [`Op::Image`](crate::ir::Op::Image).
-pub fn operation(b: &mut Builder, places: &Places, opcode: S, ty: Type, operands: &[Value]) -> Fallible<Value> {
-    let place = places.of(b, operands[0])?;
+/// The `operands` are those that follow the image in SPIR-V's instruction.
+pub fn operation(
+    b: &mut Builder,
+    op: Op,
+    ty: Type,
+    place: Place,
+    sampler: Option<Place>,
+    operands: &[Value],
+) -> Fallible<Value> {
     let image = image_type(b, place)?;
-    let sampler = if b.cx.constants.is_undef(operands[1]) { None } else { Some(places.of(b, operands[1])?) };
     let mut lowered = vec![source(b, place, &image, sampler)?];
-    lowered.extend(&operands[2..]);
-    settle_offset(b, opcode, &mut lowered)?;
-    if opcode == S::ImageGather && !is_constant(b, lowered[2]) {
-        return Err(fault!("the component to gather must be a constant"));
-    } else if opcode == S::ImageWrite {
-        let texel = texel_type(b, &image, b.ty(lowered[2]));
-        lowered[2] = b.bitcast(lowered[2], texel);
-    }
-    let delivered = if Family::of(opcode).yields_texel() { texel_type(b, &image, ty) } else { ty };
-    let result = b.spirv(opcode, delivered, &lowered);
-    Ok(b.bitcast(result, ty))
-}
-
-fn is_constant(b: &Builder, value: Value) -> bool {
-    value.is_constant() && !matches!(b.cx.constants.get(value), Some(Constant::Root(_)))
-}
-
-/// Only now is it known whether an offset is zero, constant or neither.
-fn settle_offset(b: &mut Builder, opcode: S, operands: &mut Vec<Value>) -> Fallible {
-    let is_literal = |&operand: &Value| matches!(b.cx.constants.get(operand), Some(Constant::Literal(_)));
-    let Some(at) = operands.iter().position(is_literal) else { return Ok(()) };
-    let mut mask = ImageOperands::from_bits_truncate(b.number(operands[at]).unwrap_or(0) as u32);
-    if mask.contains(ImageOperands::OFFSET) {
-        let position = operands.len() - 1 - usize::from(mask.contains(ImageOperands::MIN_LOD));
-        if b.number(operands[position]) == Some(0) || b.cx.constants.is_undef(operands[position]) {
-            operands.remove(position);
-            mask ^= ImageOperands::OFFSET;
-        } else if is_constant(b, operands[position]) {
-            mask ^= ImageOperands::OFFSET | ImageOperands::CONST_OFFSET;
-        } else if !matches!(opcode, S::ImageGather | S::ImageDrefGather) {
-            return Err(fault!("Vulkan samples only with a constant offset").help("add the offset to the coordinate"));
+    lowered.extend(operands);
+    match (op.opcode(), &mut lowered[..]) {
+        (Some(S::ImageGather | S::ImageSparseGather), [_, _, component, ..]) if !component.is_constant() => {
+            return Err(fault!("the component to gather must be a constant"));
         }
+        (Some(S::ImageWrite), [_, _, texel, ..]) => {
+            let signed = texel_type(b, &image, b.ty(*texel));
+            *texel = b.bitcast(*texel, signed);
+        }
+        _ => {}
     }
-    operands[at] = b.literal(mask.bits());
-    operands.truncate(if mask.is_empty() { at } else { operands.len() });
-    Ok(())
+    if let Some(&[code, texel]) = b.cx.types.fields(ty) {
+        // A sparse read yields a residency code too.
+        let fields = vec![code, texel_type(b, &image, texel)];
+        let delivered = b.cx.types.record(fields);
+        let result = b.push(op, delivered, &lowered);
+        let [code, signed] = [0, 1].map(|member| b.extract(result, member));
+        let members = [code, b.bitcast(signed, texel)];
+        return Ok(b.construct(ty, &members));
+    }
+    let delivered = if op.family().yields_texel() { texel_type(b, &image, ty) } else { ty };
+    let result = b.push(op, delivered, &lowered);
+    Ok(b.bitcast(result, ty))
 }

@@ -3,14 +3,14 @@
 use spirv::{MemoryAccess, Op as S, StorageClass};
 
 use super::atomics::Cell;
-use super::shape::accessed_type;
+
 use crate::diagnostic::{Fallible, fault};
-use crate::ir::{Action, Builder, Op, Rewrite, Type, space};
+use crate::ir::{AccessOperands, Action, Builder, Op, Rewrite, Type, space};
 
 pub fn lower(b: &mut Builder) -> Fallible {
     b.rewrite(&mut |b, value| {
-        let Op::Access(access) = b.f[value].op else { return Ok(Rewrite::Keep) };
-        let (ty, operands) = (accessed_type(b, value), b.f.operands(value).to_vec());
+        let Some(AccessOperands { access, ty, .. }) = b.as_access(value) else { return Ok(Rewrite::Keep) };
+        let operands = b.f.operands(value).to_vec();
         let class = space::storage_class(b.ty(operands[0]).address_space()).unwrap_or(StorageClass::Generic);
         if access.writes() && class == StorageClass::UniformConstant {
             return Err(fault!("this writes to constant memory"));

@@ -1,6 +1,6 @@
 //! Which declared layouts SPIR-V can express, and under which of Vulkan's rules for offsets and strides.
 
-use spirv::StorageClass;
+use spirv::{Decoration, StorageClass};
 
 use crate::ir::{Context, Root};
 use crate::limits::MAX_ALTERNATIVES;
@@ -8,7 +8,18 @@ use crate::reflection::{DataType, Member, Scalar};
 
 /// The declared type without what SPIR-V cannot hold there. An access to what is left out then fits no member.
 pub fn expressible(cx: &Context, root: &Root) -> Option<DataType> {
-    let data = prune(cx, root, root.data.as_ref()?, root.class == StorageClass::StorageBuffer)?;
+    let mut declared = root.data.clone()?;
+    if root.holds_booleans() {
+        return Some(DataType::Array {
+            element: Box::new(DataType::Scalar(Scalar::Bool)),
+            count: declared.tail().count,
+            stride: 1,
+        });
+    } else if root.decoration(Decoration::Location).is_none() {
+        // Only attributes, attachments and what lies between them mind a sign.
+        declared.set_signed(false);
+    }
+    let data = prune(cx, root, &declared, root.class == StorageClass::StorageBuffer || root.length.is_some())?;
     let is_block = matches!(&data, DataType::Struct { members, .. }
         if members.iter().all(|member| !member.data.is_open_ended() || matches!(member.data, DataType::Array { .. })));
     match data {
@@ -23,13 +34,13 @@ pub fn block_of(data: DataType) -> DataType {
     DataType::Struct { name: None, size: data.size(), members: vec![Member { name: None, offset: 0, data }] }
 }
 
-/// Bytes need capabilities wherever they are, and so do 16-bit integers that only the invocation sees.
+/// Bytes need capabilities wherever they are, and so do 16-bit integers. Only a buffer of clang's may keep those.
 fn prune(cx: &Context, root: &Root, data: &DataType, may_be_open: bool) -> Option<DataType> {
-    let is_private = matches!(root.class, StorageClass::Function | StorageClass::Private);
+    let is_private = root.is_private();
     match *data {
         DataType::Scalar(scalar) | DataType::Vector(scalar, _)
             if scalar == Scalar::Int(8)
-                || scalar == Scalar::Int(16) && is_private
+                || scalar == Scalar::Int(16) && (is_private || cx.is_rust && !root.is_stage_variable())
                 || scalar == Scalar::Int(64) && !cx.native_i64 =>
         {
             None

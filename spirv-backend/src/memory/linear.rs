@@ -2,7 +2,7 @@
 
 use spirv::Op as S;
 
-use crate::ir::{BlockId, Builder, Lists, Op, Value};
+use crate::ir::{Access, BlockId, Builder, Lists, Op, Value};
 
 /// How many merged offsets are examined for a common step.
 const MAX_MERGED: usize = 64;
@@ -30,6 +30,11 @@ pub struct Linear {
 
 pub fn gcd(a: i64, b: i64) -> i64 {
     if b == 0 { a.abs() } else { gcd(b, a % b) }
+}
+
+/// Front ends claim a vector's or a `double`'s whole alignment for byte-addressed buffers, which only promise a word's.
+pub fn trusted_alignment(access: Access, typed: bool) -> u32 {
+    access.align().min(if typed { access.bytes.into() } else { 4 })
 }
 
 /// Analyses the offsets of one function.

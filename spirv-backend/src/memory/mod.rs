@@ -1,56 +1,43 @@
-//! Memory lowering.
+//! Memory lowering, in the passes that `pipeline` lists.
 //!
 //! Afterwards every access is a SPIR-V load, store or atomic through a typed pointer, and image operations have their
 //! descriptors. In a shader no pointer or handle is a value any more, and each root has one representation.
 
+pub mod addresses;
 mod atomics;
-mod bind;
+pub mod bind;
+mod decorations;
 mod images;
-mod kernel;
+pub mod kernel;
 mod layout;
+mod leaves;
 mod linear;
-mod lower;
+pub mod lower;
+pub mod matrices;
+pub mod ordering;
+mod origins;
 mod path;
-mod resolve;
-mod shadow;
-mod shape;
+mod place;
+pub mod printing;
+pub mod push_constants;
+pub mod resolve;
+pub mod sampling_offsets;
+pub mod shape;
 mod texels;
+mod variables;
 mod words;
 
-use spirv::Op as S;
-
-use crate::Options;
 use crate::diagnostic::Fallible;
-use crate::ir::{Builder, Context, Module, Op, Rewrite, Unit};
-use crate::reflection::Stage;
+use crate::ir::{Builder, Op, Rewrite, Type};
 
 /// A base that is a run-time value has the number of its root in these low bits, and a descriptor's index above them.
 pub const TAG_BITS: u32 = 12;
 
-pub fn lower(module: &Module, cx: &mut Context, units: &mut [Unit], options: &Options) -> Fallible {
-    let each = |cx: &mut Context, units: &mut [Unit], pass: fn(&mut Builder) -> Fallible| {
-        units.iter_mut().try_for_each(|unit| {
-            cx.has_helpers = unit.entry_point().is_some_and(|entry| entry.stage == Stage::Fragment);
-            pass(&mut Builder::new(cx, &mut unit.function))
-        })
-    };
-    if cx.platform.has_physical_pointers() {
-        each(cx, units, kernel::lower)?;
-    } else {
-        bind::bind(cx, units)?;
-        crate::reflect::name_members(module, cx);
-        each(cx, units, resolve::resolve)?;
-        shape::choose_representations(cx, units, options)?;
-        each(cx, units, lower::lower)?;
-    }
-    each(cx, units, lower_addresses)
-}
-
 /// What is left of offsets and bases, because it is compared, merged or stored, becomes plain arithmetic.
-fn lower_addresses(b: &mut Builder) -> Fallible {
-    if !b.f.has_had(|inst| {
-        matches!(inst.op, Op::Offset | Op::Element | Op::Texel | Op::NonUniform | Op::HighWord | Op::BaseOfHighWord)
-    }) {
+pub fn lower_pointers(b: &mut Builder) -> Fallible {
+    let is_due =
+        |op| matches!(op, Op::Offset | Op::Element | Op::Texel | Op::NonUniform | Op::HighWord | Op::BaseOfHighWord);
+    if !b.f.has_had(|inst| is_due(inst.op)) {
         return Ok(());
     }
     crate::optimise::remove_dead_values(b.f);
@@ -62,11 +49,11 @@ fn lower_addresses(b: &mut Builder) -> Fallible {
             }
             (Op::Element, &[root, index]) => {
                 let raised = b.shl(index, TAG_BITS);
-                b.binary(S::BitwiseOr, raised, root)
+                b.or(raised, root)
             }
             (op @ (Op::HighWord | Op::BaseOfHighWord), &[base, offset]) => {
-                let borrow = b.lshr(offset, 31);
-                b.binary(if op == Op::HighWord { S::ISub } else { S::IAdd }, base, borrow)
+                let borrow = b.lshr(offset, Type::I32.bits() - 1);
+                if op == Op::HighWord { b.sub(base, borrow) } else { b.add(base, borrow) }
             }
             (Op::Texel | Op::NonUniform, operands) => operands[0],
             _ => return Ok(Rewrite::Keep),

@@ -2,11 +2,19 @@
 //!
 //! Matching strides is no proof: an optimiser may reach `q[i - 1]` by way of the member before `q`. A struct's member
 //! is entered only if the ranges and steps of the offset rule out all else, padding included.
+//!
+//! Take a buffer of `struct { float a; float b[3]; }`, and a `float` at the offset `16i + 4(j & 1) + 4`.
+//!
+//! 1. The array has a stride of 16. The term `16i` is whole elements, and the rest is at most 8. So the index is `i`.
+//! 2. Within the struct the offset lies between 4 and 8, which only `b` covers. So the member is 1.
+//! 3. Within `b` the offset is `4(j & 1)`, and the index is `j & 1`. The path is `[i][1][j & 1]`.
+//!
+//! With `4j` for `4(j & 1)`, step 1 would divide at run time. What is left could be `a` or `b`, so there is no path.
 
 use spirv::Op as S;
 
 use super::linear::{Linear, Term, gcd};
-use crate::ir::{Builder, Type, Value};
+use crate::ir::{Access, Builder, Type, Value};
 use crate::reflection::{DataType, Scalar};
 
 const UNBOUNDED: i64 = 1 << 40;
@@ -27,16 +35,23 @@ pub struct Path {
     steps: Vec<Step>,
 }
 
-/// The way to some lanes of an access, and their type in memory.
-pub type Route = (Path, Type);
+/// The way to some lanes of an access.
+pub struct Route {
+    pub path: Path,
+    pub scalar: Scalar,
+    pub lanes: u32,
+}
 
 fn extent(data: &DataType) -> i64 {
     if data.is_open_ended() { UNBOUNDED } else { data.size().into() }
 }
 
 /// One route for the whole access, or else one for each lane. An access with a `member` offset stays in that member.
-pub fn routes(data: &DataType, member: Option<u32>, offset: &Linear, bytes: u32, lanes: u32) -> Option<Vec<Route>> {
-    let (mut path, mut data) = (Path::default(), data);
+pub fn routes(data: &DataType, member: Option<u32>, access: Access, ty: Type, offset: &Linear) -> Option<Vec<Route>> {
+    let bytes = u32::from(access.bytes);
+    let lanes = ty.count();
+    let mut path = Path::default();
+    let mut data = data;
     if let (Some(member), DataType::Struct { members, .. }) = (member, data) {
         let index = members.iter().position(|own| own.offset == member)?;
         data = path.enter(index, &members[index].data);
@@ -44,7 +59,9 @@ pub fn routes(data: &DataType, member: Option<u32>, offset: &Linear, bytes: u32,
     let route = |lane: u32, lanes| {
         let mut path = path.clone();
         let scalar = path.descend(data, offset.moved((lane * bytes).into()), bytes, lanes)?;
-        Some((path, scalar.ty().times(lanes)))
+        // Vulkan's atomics on anything else are optional features.
+        let suits = access.ordering.is_none() || lanes == 1 && matches!(scalar.ty(), Type::I32 | Type::I64);
+        suits.then_some(Route { path, scalar, lanes })
     };
     route(0, lanes).map(|whole| vec![whole]).or_else(|| (0..lanes).map(|lane| route(lane, 1)).collect())
 }

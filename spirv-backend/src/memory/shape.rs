@@ -1,63 +1,36 @@
 //! Afterwards each root that is accessed has one representation, which every access fits: its declared type if
 //! that can be proved, and otherwise an array of words.
 
-use spirv::{Decoration, MemorySemantics, Op as S, StorageClass};
+use spirv::{MemorySemantics, Op as S, StorageClass};
 
 use super::layout::{Rules, block_of, expressible};
-use super::linear::{Linear, Offsets};
-use super::resolve::root_of;
-use super::{path, shadow};
+use super::linear::{Offsets, trusted_alignment};
+use super::place::storage_of;
+use super::{decorations, path, texels};
 use crate::Options;
-use crate::diagnostic::{Fallible, fault};
+use crate::diagnostic::{Fallible, excess, fault};
 use crate::ir::{
-    Access, Bits, Builder, Cfg, Context, Function, Op, Ordering, Piece, Representation, RootId, RootKind, Type, Unit,
-    Value,
+    AccessOperands, Action, Bits, Builder, Cfg, Context, Family, Function, Ordering, Piece, Representation, RootId,
+    RootKind, Type, Unit, Value,
 };
 use crate::limits::{MAX_ELEMENTS, MAX_OBJECT_BYTES};
 use crate::options::SCALAR_BLOCK_LAYOUT;
 use crate::reflection::{DataType, Scalar};
 
+/// A uniform buffer of unknown size is declared with the most that Direct3D has, and that common devices allow.
+const OPEN_UNIFORM_BYTES: u32 = 1 << 16;
+
 pub fn choose_representations(cx: &mut Context, units: &mut [Unit], options: &Options) -> Fallible {
-    let mut communicates = survey(cx, units, options)?;
-    let ids = |cx: &Context| (0..cx.roots.len() as u32).map(RootId);
-    let misfits =
-        |&root: &RootId| cx[root].is_stage_variable() && cx[root].representation.as_ref().is_some_and(|own| own.words);
-    let shadowed: Vec<_> = ids(cx).filter(misfits).collect();
-    if !shadowed.is_empty() {
-        units.iter_mut().try_for_each(|unit| shadow::shadow(&mut Builder::new(cx, &mut unit.function), &shadowed))?;
-        cx.roots.iter_mut().for_each(|root| root.representation = None);
-        communicates = survey(cx, units, options)?;
+    let communicates = survey(cx, units, options)?;
+    let mut unaccessed: Vec<_> = cx.root_ids().filter(|&root| cx[root].kind == RootKind::Passed).collect();
+    unaccessed.extend(units.iter().flat_map(|unit| unit.promised_outputs(cx)));
+    for root in unaccessed {
+        let at = cx[root].at;
+        representation(cx, root, options).map_err(|fault| fault.at(at))?;
     }
-    for root in ids(cx) {
-        if cx[root].kind == RootKind::Passed {
-            representation(cx, root, options)?;
-        }
-    }
-    ids(cx).try_for_each(|root| settle(cx, root, communicates).map_err(|fault| fault.at(cx[root].at)))
-}
-
-/// The root that holds a root's bytes, and the offset of the member that it is there.
-pub fn storage_of(cx: &Context, root: RootId) -> (RootId, Option<u32>) {
-    if let RootKind::Member { of, offset } = cx[root].kind { (of, Some(offset)) } else { (root, None) }
-}
-
-/// Front ends claim a vector's or a `double`'s whole alignment for byte-addressed buffers, which only promise a word's.
-pub fn trusted_alignment(access: Access, typed: bool) -> u32 {
-    access.align().min(if typed { access.bytes.into() } else { 4 })
-}
-
-/// The routes of an access through a typed root.
-pub fn typed_routes(
-    data: &DataType,
-    member: Option<u32>,
-    access: Access,
-    ty: Type,
-    offset: &Linear,
-) -> Option<Vec<path::Route>> {
-    // Vulkan's atomics on anything else are optional features.
-    let is_atomic_type = |route: &path::Route| matches!(route.1, Type::I32 | Type::I64);
-    path::routes(data, member, offset, access.bytes.into(), ty.count())
-        .filter(|routes| access.ordering.is_none() || routes.iter().all(is_atomic_type))
+    cx.root_ids().try_for_each(|root| settle(cx, root).map_err(|fault| fault.at(cx[root].at)))?;
+    decorations::decorate(cx, communicates);
+    Ok(())
 }
 
 /// Tries each access on its root. Returns whether invocations order their accesses to buffers and images.
@@ -68,61 +41,76 @@ fn survey(cx: &mut Context, units: &mut [Unit], options: &Options) -> Fallible<b
         let order = Cfg::of(b.f).order;
         let offsets = Offsets::of(b, &order);
         for value in b.f.insts_in(&order) {
-            let (op, operands) = (b.f[value].op, b.f.operands(value));
-            match op {
-                Op::Spirv(S::ControlBarrier | S::MemoryBarrier) | Op::Raw(S::ControlBarrier | S::MemoryBarrier) => {
-                    let device = (MemorySemantics::UNIFORM_MEMORY | MemorySemantics::IMAGE_MEMORY).bits();
-                    communicates |=
-                        operands.last().and_then(|&bits| b.number(bits)).is_none_or(|bits| bits as u32 & device != 0);
-                }
-                Op::Access(access) => {
-                    communicates |= access.volatile || access.ordering.is_some_and(|order| order != Ordering::Relaxed);
-                    try_access(b, &offsets, value, access, options).map_err(|fault| fault.at(b.f[value].at))?;
-                }
-                Op::Image(..) | Op::Length(_) => {
-                    for root in operands.iter().take(2).filter_map(|&base| root_of(b, base)).collect::<Vec<_>>() {
-                        representation(b.cx, root, options)?.written |= matches!(op, Op::Image(S::ImageWrite, _));
-                    }
-                }
-                _ => {}
-            }
+            let op = b.f[value].op;
+            b.cx.has_vulkan_memory_model |= b.cx.types.is_cooperative(b.f[value].ty);
+            let outcome = if let Some(operands) = b.as_access(value) {
+                let access = operands.access;
+                communicates |= access.volatile || access.ordering.is_some_and(|order| order != Ordering::Relaxed);
+                try_access(b, &offsets, operands, options)
+            } else if matches!(op.family(), Family::ControlBarrier | Family::MemoryBarrier) {
+                let device = (MemorySemantics::UNIFORM_MEMORY | MemorySemantics::IMAGE_MEMORY).bits();
+                let semantics = b.f.operands(value).last().and_then(|&bits| b.number(bits));
+                communicates |= semantics.is_none_or(|bits| bits as u32 & device != 0);
+                Ok(())
+            } else {
+                note_other_use(b, value, options)
+            };
+            outcome.map_err(|fault| fault.at(b.f[value].at))?;
         }
     }
     Ok(communicates)
 }
 
+fn note_other_use(b: &mut Builder, value: Value, options: &Options) -> Fallible {
+    let op = b.f[value].op;
+    for &position in op.base_positions() {
+        let Some(root) = b.root_of(b.f.operands(value)[position]) else { continue };
+        let chosen = representation(b.cx, storage_of(b, root).0, options)?;
+        chosen.written |= matches!(op.opcode(), Some(S::ImageWrite | S::CooperativeMatrixStoreKHR));
+        chosen.read |= op.family() == Family::TexelRead;
+        chosen.words |= op.family() == Family::CooperativeAccess;
+    }
+    Ok(())
+}
+
 /// A root starts out typed, if its type allows.
 fn representation<'a>(cx: &'a mut Context, root: RootId, options: &Options) -> Fallible<&'a mut Representation> {
-    let (own, mut start) = (&cx[root], Representation::default());
-    if own.representation.is_none() && own.data.is_some() {
-        if own.kind == RootKind::Descriptor(None) {
-            return Err(fault!("this constant buffer is never bound")
-                .help("store its handle to the global that `!hlsl.cbs` lists"));
-        } else if own.is_stage_variable()
-            && own.data.as_ref().is_some_and(|data| data.holds(Scalar::Int(8)) || data.size() == 0)
-        {
-            return Err(fault!("`{}` cannot pass between stages", cx.types.show(own.ty))
-                .help("use numbers of 16, 32 or 64 bits"));
-        }
-        let must_be_words = options.force_words && !own.is_stage_variable() || own.kind == RootKind::Passed;
-        (start.data, start.written) = (expressible(cx, own).filter(|_| !must_be_words), own.crosses_modules());
-        if let Some(data) = start.data.as_ref().filter(|_| own.is_laid_out()) {
-            start.scalar_layout =
-                !if own.class == StorageClass::Uniform { Rules::Uniform } else { Rules::Storage }.allow(data, 0);
-            start.words = start.scalar_layout && !(options.allows(SCALAR_BLOCK_LAYOUT) && Rules::Scalar.allow(data, 0));
-        }
-        start.words |= start.data.is_none();
-    }
+    let start =
+        if cx[root].representation.is_some() { Representation::default() } else { first_choice(cx, root, options)? };
     Ok(cx[root].representation.get_or_insert(start))
 }
 
-pub fn accessed_type(b: &Builder, value: Value) -> Type {
-    b.ty(*b.f.operands(value).get(2).unwrap_or(&value))
+fn first_choice(cx: &Context, root: RootId, options: &Options) -> Fallible<Representation> {
+    let root = &cx[root];
+    let Some(declared) = &root.data else { return Ok(Representation::default()) };
+    let has_bytes = declared.holds(Type::I8) && !root.holds_booleans();
+    if root.kind == RootKind::Descriptor(None) {
+        let fault = fault!("this constant buffer is never bound");
+        return Err(fault.help("store its handle to the global that `!hlsl.cbs` lists"));
+    } else if root.is_stage_variable() && (has_bytes || declared.size() == 0) {
+        let what = if cx.is_rust { root.name.clone() } else { cx.types.show(root.ty) };
+        return Err(fault!("`{what}` cannot pass between stages").help("use numbers of 16, 32 or 64 bits"));
+    }
+    let must_be_words = match root.kind {
+        RootKind::Passed | RootKind::Arena => true,
+        _ if root.is_payload() => has_bytes || declared.holds(Type::int(16)),
+        _ => options.force_words && !root.is_stage_variable(),
+    };
+    let data = expressible(cx, root).filter(|_| !must_be_words);
+    let mut start =
+        Representation { words: data.is_none(), written: root.crosses_modules(), ..Representation::default() };
+    if let Some(data) = data.as_ref().filter(|_| root.is_laid_out()) {
+        let rules = if root.class == StorageClass::Uniform { Rules::Uniform } else { Rules::Storage };
+        start.scalar_layout = !rules.allow(data, 0);
+        start.words = start.scalar_layout && !(options.allows(SCALAR_BLOCK_LAYOUT) && Rules::Scalar.allow(data, 0));
+    }
+    Ok(Representation { data, ..start })
 }
 
-fn try_access(b: &mut Builder, offsets: &Offsets, value: Value, access: Access, options: &Options) -> Fallible {
-    let (&[base, offset, ..], ty) = (b.f.operands(value), accessed_type(b, value)) else { return Ok(()) };
-    let Some((root, member)) = root_of(b, base).map(|root| storage_of(b.cx, root)) else { return Ok(()) };
+fn try_access(b: &mut Builder, offsets: &Offsets, operands: AccessOperands, options: &Options) -> Fallible {
+    let AccessOperands { access, pointer, ty, .. } = operands;
+    let offset = pointer.offset;
+    let Some((root, member)) = b.root_of(pointer.base).map(|root| storage_of(b, root)) else { return Ok(()) };
     if b.cx[root].kind == RootKind::Passed {
         cover(b, root, offset, u64::from(access.bytes) * u64::from(ty.count()))?;
     }
@@ -131,11 +119,17 @@ fn try_access(b: &mut Builder, offsets: &Offsets, value: Value, access: Access, 
         offset.step() % 4 != 0 || offset.remainder(4) != 0 || !(u32::from(access.bytes) * ty.count()).is_multiple_of(4)
     };
     let offset = offsets.analyse(b, offset, trusted_alignment(access, true));
-    let own = representation(b.cx, root, options)?;
-    own.written |= access.writes();
-    own.shared_words |= shares_a_word;
-    if let Some(data) = own.data.as_ref().filter(|_| !own.words) {
-        own.words = typed_routes(data, member, access, ty, &offset).is_none();
+    let keeps_its_type = b.cx[root].keeps_its_type();
+    let image = b.cx.types.image(b.cx[root].ty);
+    let fills_texel = image
+        .is_some_and(|image| offset.terms.is_empty() && offset.constant == 0 && texels::is_covered(&image, access, ty));
+    let chosen = representation(b.cx, root, options)?;
+    chosen.written |= access.writes();
+    chosen.read |= access.action != Action::Store || access.ordering.is_some() || !fills_texel;
+    chosen.volatile |= access.volatile && image.is_some();
+    chosen.shared_words |= shares_a_word;
+    if let Some(data) = chosen.data.as_ref().filter(|_| !chosen.words && !keeps_its_type) {
+        chosen.words = path::routes(data, member, access, ty, &offset).is_none();
     }
     Ok(())
 }
@@ -163,9 +157,9 @@ fn words_of(cx: &Context, root: RootId) -> DataType {
     let (own, size) = (&cx[root], cx[root].size().max(1));
     let words = match own.class {
         StorageClass::StorageBuffer => DataType::run(WORD, None),
+        _ if own.length.is_some() => DataType::run(WORD, None),
         StorageClass::Uniform => {
-            // The most that a device need allow, for a buffer of unknown size.
-            let size = if own.data.as_ref().is_some_and(DataType::is_open_ended) { 1 << 14 } else { size };
+            let size = if own.data.as_ref().is_some_and(DataType::is_open_ended) { OPEN_UNIFORM_BYTES } else { size };
             DataType::Array { element: Box::new(DataType::Vector(WORD, 4)), count: Some(size.div_ceil(16)), stride: 16 }
         }
         _ => DataType::run(WORD, Some(size.div_ceil(4))),
@@ -173,22 +167,15 @@ fn words_of(cx: &Context, root: RootId) -> DataType {
     if own.is_laid_out() { block_of(words) } else { words }
 }
 
-fn settle(cx: &mut Context, root: RootId, communicates: bool) -> Fallible {
+fn settle(cx: &mut Context, root: RootId) -> Fallible {
     let Some(mut own) = cx[root].representation.take() else { return Ok(()) };
-    if own.words {
+    if own.words && cx[root].data.is_some() {
         (own.data, own.scalar_layout) = (Some(words_of(cx, root)), false);
     }
     if let (Some(pieces), Some(data)) = (cx[root].initial.clone(), &own.data) {
         own.initial = Some(encode(cx, &pieces, data)?);
     }
-    let is_storage = cx[root].class == StorageClass::StorageBuffer
-        || cx.types.image(cx[root].ty).is_some_and(|image| image.is_storage());
-    if is_storage && cx[root].read_only && !own.written {
-        cx[root].decorate(Decoration::NonWritable, &[]);
-    } else if is_storage && communicates {
-        cx[root].decorate(Decoration::Coherent, &[]);
-    } else if cx[root].class == StorageClass::Workgroup && own.initial.as_ref().is_some_and(|pieces| !pieces.is_empty())
-    {
+    if cx[root].class == StorageClass::Workgroup && own.initial.as_ref().is_some_and(|pieces| !pieces.is_empty()) {
         return Err(fault!("Vulkan can only initialise workgroup memory to zero")
             .help("store the values, and then use a barrier"));
     }
@@ -203,7 +190,7 @@ fn encode(cx: &mut Context, pieces: &[Piece], data: &DataType) -> Fallible<Vec<P
         && data
             .any(&|part| matches!(part, DataType::Array { count: Some(count), .. } if u64::from(*count) > MAX_ELEMENTS))
     {
-        let fault = fault!("an initialised array has more elements than the limit of {MAX_ELEMENTS}");
+        let fault = excess!("an initialised array has more elements than the limit of {MAX_ELEMENTS}");
         return Err(fault.help("move the table into a buffer"));
     }
     let (bits, mut scratch, mut encoded) = (Bits::of_pieces(pieces), Function::default(), Vec::new());

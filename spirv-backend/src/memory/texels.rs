@@ -4,13 +4,13 @@ use spirv::{ImageFormat, Op as S, StorageClass};
 
 use super::atomics::Cell;
 use super::images::{self, image_type, texel_type};
-use super::lower::{Place, Places};
+use super::place::Place;
 use crate::diagnostic::{Fallible, fault};
-use crate::ir::{Access, Action, Bits, Builder, ImageType, Op, Type, Value};
+use crate::ir::{Access, AccessOperands, Action, Bits, Builder, ImageType, Op, Type, Value};
 
-struct Texel<'a> {
-    places: &'a Places,
-    handle: Value,
+struct Texel {
+    place: Place,
+    volatile: bool,
     image: ImageType,
     coordinate: Value,
     /// The bits of a channel as the program sees it, and the register that holds them.
@@ -18,47 +18,53 @@ struct Texel<'a> {
     channel: Type,
 }
 
-pub fn access(b: &mut Builder, places: &Places, access: Access, ty: Type, operands: &[Value]) -> Fallible<Value> {
-    let (place, offset) = (places.of(b, operands[0])?, operands[1]);
-    let (image, &[handle, coordinate]) = (image_type(b, place)?, b.f.operands(operands[0])) else {
-        return Ok(b.undef(ty));
-    };
+/// Whether an access at a texel's start has all of its channels.
+pub fn is_covered(image: &ImageType, access: Access, ty: Type) -> bool {
+    let width = image.channel.bits().next_multiple_of(8);
+    let bits = 8 * u32::from(access.bytes) * ty.count();
+    bits.is_multiple_of(width) && bits / width >= image.channels()
+}
+
+pub fn access(b: &mut Builder, place: Place, operands: AccessOperands, values: &[Value]) -> Fallible<Value> {
+    let AccessOperands { access, pointer, ty, .. } = operands;
+    let offset = pointer.offset;
+    let image = image_type(b, place)?;
+    let Some(coordinate) = place.coordinate else { return Ok(b.undef(ty)) };
     let width = image.channel.bits().next_multiple_of(8);
     let channel = if image.channel.is_int() { image.delivered_channel() } else { image.channel };
     let coordinate = b.resize(coordinate, Type::I32.times(image.texel_coordinates()));
-    let texel = Texel { places, handle, image, coordinate, width, channel };
+    let texel = Texel { place, volatile: access.volatile, image, coordinate, width, channel };
     let lane_width = 8 * u32::from(access.bytes);
     let start = b.number(offset).filter(|&start| start < 64).map(|start| 8 * start as u32);
     match (access.action, start) {
-        _ if access.ordering.is_some() => {
-            texel.cell(b, place, lane_width, start)?.perform(b, access, ty, &operands[2..])
-        }
+        _ if access.ordering.is_some() => texel.cell(b, place, lane_width, start)?.perform(b, access, ty, values),
         (Action::Load, Some(start)) => {
             let whole = texel.read(b)?;
             Ok(Bits::of(b, whole, width).read(b, start, lane_width, ty))
         }
         (_, Some(start)) if start % width == 0 && (lane_width * ty.count()).is_multiple_of(width) => {
             let (first, count) = (start / width, lane_width * ty.count() / width);
-            let covers = first == 0 && count >= image.channels();
+            let covers = first == 0 && is_covered(&image, access, ty);
             let old = if covers { b.zero(channel.with_lanes(4)) } else { texel.read(b)? };
-            let (bits, mut lanes) = (Bits::of(b, operands[2], lane_width), b.lanes(old));
+            let (bits, mut lanes) = (Bits::of(b, values[0], lane_width), b.lanes(old));
             for lane in first..(first + count).min(4) {
                 lanes[lane as usize] = bits.read(b, (lane - first) * width, width, channel);
             }
             let new = b.gather(&lanes);
             texel.write(b, new)
         }
-        _ if lane_width == width => texel.access_lanes(b, ty, offset, operands.get(2).copied()),
+        _ if lane_width == width => texel.access_lanes(b, ty, offset, operands.value),
         _ => Err(fault!("a texel is accessed by whole channels, which here have {width} bits")),
     }
 }
 
-impl Texel<'_> {
+impl Texel {
     fn read(&self, b: &mut Builder) -> Fallible<Value> {
         let level = b.word(0);
-        let (opcode, operands) = b.texel_read(self.handle, &self.image, self.coordinate, level);
+        let (opcode, operands) = b.texel_read(&self.image, self.coordinate, level);
+        let op = if self.volatile { Op::Raw(opcode) } else { Op::Spirv(opcode) };
         let delivered =
-            images::operation(b, self.places, opcode, self.image.delivered_channel().with_lanes(4), &operands)?;
+            images::operation(b, op, self.image.delivered_channel().with_lanes(4), self.place, None, &operands)?;
         Ok(if self.channel.is_float() {
             b.convert(S::FConvert, delivered, self.channel)
         } else {
@@ -75,8 +81,7 @@ impl Texel<'_> {
             true => b.sign_extend(texel, self.width),
             false => texel,
         };
-        let operands = [self.handle, b.undef(Type::I32), self.coordinate, delivered];
-        images::operation(b, self.places, S::ImageWrite, Type::VOID, &operands)
+        images::operation(b, Op::Spirv(S::ImageWrite), Type::VOID, self.place, None, &[self.coordinate, delivered])
     }
 
     /// An access to channels that are picked at run time.

@@ -8,9 +8,9 @@ use spirv::{Decoration, Op as S, Scope, StorageClass};
 use super::atomics::Cell;
 use super::layout::block_of;
 use super::linear::Linear;
-use super::lower::Place;
+use super::place::Place;
 use crate::diagnostic::{Fallible, fault};
-use crate::ir::{Access, Action, Atomic, Bits, Builder, Ordering, RootId, Type, Value, mask};
+use crate::ir::{Access, Action, Atomic, Bits, Builder, Ordering, RootKind, Type, Value, mask};
 use crate::reflection::{DataType, Scalar};
 
 /// The words that an access touches.
@@ -54,7 +54,21 @@ pub fn access(
     }
 }
 
-fn word_index(b: &mut Builder, offset: &Linear, word_bytes: u32) -> Value {
+pub fn pointer_to_word(b: &mut Builder, place: Place, index: Value) -> Value {
+    let root = &b.cx[place.root];
+    let indices = match root.class {
+        StorageClass::PhysicalStorageBuffer => {
+            let offset = b.shl(index, 2);
+            return place.device_pointer(b, offset, Type::I32);
+        }
+        StorageClass::Uniform => vec![b.word(0), b.lshr(index, 2), b.and(index, 3)],
+        _ if root.is_laid_out() => vec![b.word(0), index],
+        _ => vec![index],
+    };
+    place.pointer(b, &indices, Type::I32)
+}
+
+pub fn word_index(b: &mut Builder, offset: &Linear, word_bytes: u32) -> Value {
     offset.divided(word_bytes.into()).map(|index| index.build(b, None)).unwrap_or_else(|| {
         let offset = offset.build(b, None);
         b.lshr(offset, word_bytes.ilog2())
@@ -76,13 +90,7 @@ impl Span {
     }
 
     fn pointer(&self, b: &mut Builder, word: usize) -> Value {
-        let (index, root) = (self.indices[word], &b.cx[self.place.root]);
-        let indices = match root.class {
-            StorageClass::Uniform => vec![b.word(0), b.lshr(index, 2), b.and(index, 3)],
-            _ if root.is_laid_out() => vec![b.word(0), index],
-            _ => vec![index],
-        };
-        self.place.pointer(b, &indices, Type::I32)
+        pointer_to_word(b, self.place, self.indices[word])
     }
 
     fn relaxed(&self, b: &mut Builder, word: usize, action: Action, values: &[Value]) -> Fallible<Value> {
@@ -147,7 +155,7 @@ impl Span {
                 let others = b.and(old, kept);
                 value = b.or(others, value);
             }
-            Place::store(b, pointer, value, self.volatile);
+            self.place.store(b, pointer, Type::I32, value, self.volatile);
         }
         Ok(b.undef(Type::VOID))
     }
@@ -162,17 +170,21 @@ fn wide_atomic(
     offset: &Linear,
     values: &[Value],
 ) -> Fallible<Value> {
-    if b.cx[place.root].class != StorageClass::StorageBuffer {
+    if b.cx[place.root].kind == RootKind::Device {
+        let offset = offset.build(b, None);
+        let pointer = place.device_pointer(b, offset, Type::I64);
+        return Cell { pointer, ty: Type::I64, class: b.cx[place.root].class }.perform(b, access, ty, values);
+    } else if b.cx[place.root].class != StorageClass::StorageBuffer {
         let fault =
             fault!("a 64-bit atomic in workgroup memory needs a variable that is only accessed by its declared type");
         return Err(fault.help("give the atomic an `i64` variable of its own"));
     }
     place.root = b.cx[place.root].wide_view.unwrap_or_else(|| {
         b.cx[place.root].decorate(Decoration::Aliased, &[]);
-        let (mut view, id) = (b.cx[place.root].clone(), RootId(b.cx.roots.len() as u32));
-        view.representation.iter_mut().for_each(|own| own.data = Some(block_of(DataType::run(Scalar::Int(64), None))));
-        b.cx.roots.push(view);
-        *b.cx[place.root].wide_view.insert(id)
+        let view = b.cx.clone_root(place.root);
+        let words = block_of(DataType::run(Scalar::Int(64), None));
+        b.cx[view].representation.iter_mut().for_each(|chosen| chosen.data = Some(words.clone()));
+        *b.cx[place.root].wide_view.insert(view)
     });
     let indices = [b.word(0), word_index(b, offset, 8)];
     Cell { pointer: place.pointer(b, &indices, Type::I64), ty: Type::I64, class: StorageClass::StorageBuffer }

@@ -13,6 +13,8 @@ const MAX_UNROLLED_BYTES: u64 = 512;
 pub enum Which {
     /// The others may yet learn their roots from promotion, and with them how to keep to the declared types.
     BetweenKnownRoots,
+    /// Those, and any to or from a local. Rust moves nearly every value with such a copy.
+    WithOneLocal,
     All,
 }
 
@@ -34,17 +36,24 @@ struct Job {
     target: Address,
     origin: Origin,
     volatile: bool,
+    align_log2: u8,
 }
 
 /// Returns whether it expanded any.
 pub fn expand(b: &mut Builder, which: Which) -> Fallible<bool> {
     let is_due = |b: &Builder, value: Value| {
-        let is_known = |operand| {
-            which == Which::All || matches!(b.f.op(b.f.operands(value)[operand]), None | Some(Op::Handle(..)))
-        };
+        let base = |operand: usize| b.f.operands(value)[operand];
+        let is_known =
+            |operand| which == Which::All || matches!(b.f.op(base(operand)), None | Some(Op::Handle(..) | Op::Element));
+        let is_local =
+            |operand| b.root_of(base(operand)).is_some_and(|root| matches!(b.cx[root].kind, RootKind::Local { .. }));
+        // In a callee, a length may yet become a constant.
+        let is_settled =
+            || which != Which::WithOneLocal || b.f.operands(value).last().is_some_and(|length| length.is_constant());
         match b.f[value].op {
+            Op::Copy { .. } if which == Which::WithOneLocal => (is_local(0) || is_local(2)) && is_settled(),
             Op::Copy { .. } => is_known(0) && is_known(2),
-            Op::Fill { .. } => is_known(0),
+            Op::Fill { .. } => is_known(0) && is_settled(),
             _ => false,
         }
     };
@@ -61,8 +70,10 @@ pub fn expand(b: &mut Builder, which: Which) -> Fallible<bool> {
             (_, &[base, offset, byte, length]) => ([base, offset], Origin::Pattern(b.mul(byte, 0x0101_0101)), length),
             _ => return Ok(Rewrite::Keep),
         };
-        let volatile = matches!(b.f[value].op, Op::Copy { volatile: true, .. } | Op::Fill { volatile: true });
-        let job = Job { target, origin, volatile };
+        let (Op::Copy { volatile, align_log2, .. } | Op::Fill { volatile, align_log2 }) = b.f[value].op else {
+            return Ok(Rewrite::Keep);
+        };
+        let job = Job { target, origin, volatile, align_log2 };
         match b.number(length).filter(|&length| length <= MAX_UNROLLED_BYTES) {
             Some(length) => job.unrolled(b, length as u32),
             None => job.looped(b, length),
@@ -78,7 +89,7 @@ fn declared(b: &Builder, base: Value) -> Option<(bool, DataType)> {
         let (contents, ..) = b.cx.types.buffer(handle).filter(|buffer| b.cx.check_object(buffer.0).is_ok())?;
         return Some((false, b.cx.types.data(contents)));
     }
-    let root = &b.cx[b.cx.constants.root(base)?];
+    let root = &b.cx[b.root_of(base)?];
     Some((matches!(root.kind, RootKind::Local { .. }), root.data.clone()?))
 }
 
@@ -119,16 +130,27 @@ fn pieces(b: &Builder, sides: &[Address], length: u32) -> Vec<(u32, u32, Type)> 
 }
 
 impl Job {
-    fn access(self, action: Action, bytes: u32) -> Op {
-        Op::Access(Access { volatile: self.volatile, ..Access::new(action, 1).part(0, bytes) })
+    /// The access to lanes of `bytes` each, which lie a multiple of `at` from the start.
+    fn access(self, action: Action, at: u32, bytes: u32) -> Op {
+        Op::Access(Access {
+            volatile: self.volatile,
+            ..Access::new(action, 1 << self.align_log2).part(at.into(), bytes)
+        })
     }
 
     /// The value to store `step` further on, as `step` moves an offset.
-    fn fetch(self, b: &mut Builder, bytes: u32, ty: Type, step: &dyn Fn(&mut Builder, Value) -> Value) -> Value {
+    fn fetch(
+        self,
+        b: &mut Builder,
+        at: u32,
+        bytes: u32,
+        ty: Type,
+        step: &dyn Fn(&mut Builder, Value) -> Value,
+    ) -> Value {
         match self.origin {
             Origin::Memory { from: [base, offset], .. } => {
                 let offset = step(b, offset);
-                b.push(self.access(Action::Load, bytes), ty, &[base, offset])
+                b.push(self.access(Action::Load, at, bytes), ty, &[base, offset])
             }
             Origin::Pattern(word) => {
                 let mut bits = Bits::default();
@@ -145,12 +167,13 @@ impl Job {
         let Self { target, origin, .. } = self;
         let sides = if let Origin::Memory { from, .. } = origin { vec![target, from] } else { vec![target] };
         let pieces = pieces(b, &sides, length);
-        let fetch =
-            |&(at, bytes, ty): &(u32, u32, Type)| self.fetch(b, bytes, ty, &|b, offset| b.offset_by(offset, at.into()));
+        let fetch = |&(at, bytes, ty): &(u32, u32, Type)| {
+            self.fetch(b, at, bytes, ty, &|b, offset| b.offset_by(offset, at.into()))
+        };
         let values: Vec<_> = pieces.iter().map(fetch).collect();
         for (&(at, bytes, _), value) in pieces.iter().zip(values) {
             let offset = b.offset_by(target[1], at.into());
-            b.push(self.access(Action::Store, bytes), Type::VOID, &[target[0], offset, value]);
+            b.push(self.access(Action::Store, at, bytes), Type::VOID, &[target[0], offset, value]);
         }
     }
 
@@ -175,9 +198,9 @@ impl Job {
                 let index = b.select(backwards, mirrored, state[0]);
                 let (index, stride) = (b.add(first, index), b.int(b.ty(length), bytes.into()));
                 let step = |b: &mut Builder, offset| b.push(Op::Offset, b.ty(offset), &[offset, index, stride]);
-                let value = self.fetch(b, bytes, b.cx.register(8 * bytes).unwrap_or(Type::I32), &step);
+                let value = self.fetch(b, bytes, bytes, b.cx.register(8 * bytes).unwrap_or(Type::I32), &step);
                 let offset = step(b, target[1]);
-                b.push(self.access(Action::Store, bytes), Type::VOID, &[target[0], offset, value]);
+                b.push(self.access(Action::Store, bytes, bytes), Type::VOID, &[target[0], offset, value]);
                 vec![next]
             });
         }

@@ -1,7 +1,9 @@
 //! Folds instructions, branches and block parameters together, so that a constant travels far in one sweep.
 
+use spirv::Op as S;
+
 use crate::diagnostic::Fallible;
-use crate::ir::{BlockId, Builder, Cfg, EdgeId, Exit, Rewrite, Transfer, Value};
+use crate::ir::{BlockId, Builder, Cfg, EdgeId, Exit, Op, Rewrite, Transfer, Value};
 
 /// Only what flows round a loop needs another sweep.
 const MAX_SWEEPS: usize = 16;
@@ -60,10 +62,10 @@ fn find_live_edges(b: &Builder, block: BlockId, all: &[EdgeId], live: &[bool], f
     found.clear();
     for &(from, index) in all {
         let edges = &b.f[from].exit.edges;
-        let index = if edges.len() == 1 { 0 } else { index };
-        if live[from.index()] && edges[index].target == block {
-            found.push((from, index));
-        }
+        let leads_here = |&index: &usize| edges.get(index).is_some_and(|edge| edge.target == block);
+        // Folding may have moved the edge.
+        let index = Some(index).filter(leads_here).or_else(|| (0..edges.len()).find(leads_here));
+        found.extend(index.filter(|_| live[from.index()]).map(|index| (from, index)));
     }
 }
 
@@ -96,19 +98,59 @@ fn only_value(b: &Builder, parameter: Value, arguments: impl Iterator<Item = Val
     only.or(undefined).filter(|value| undefined.is_none() || value.is_constant())
 }
 
+/// Returns whether the exit has lost an edge.
 fn fold_exit(b: &mut Builder, block: BlockId) -> bool {
-    let exit = &b.f[block].exit;
-    let Some(operand) = exit.operand.filter(|_| !exit.edges.is_empty()) else { return false };
-    let taken = match &exit.transfer {
-        _ if b.cx.constants.is_undef(operand) => exit.edges.len() - 1,
-        Transfer::Branch if b.number(operand).is_some() => usize::from(b.number(operand) == Some(0)),
-        Transfer::Switch(cases) if b.number(operand).is_some() || b.cx.constants.root(operand).is_some() => {
-            cases.iter().position(|&case| case == operand).map_or(0, |case| case + 1)
+    let count = b.f[block].exit.edges.len();
+    if count < 2 && !matches!(b.f[block].exit.transfer, Transfer::Switch(_)) {
+        return false;
+    }
+    let mut exit = std::mem::take(&mut b.f[block].exit);
+    if b.cx.is_rust {
+        drop_impossible_edges(b, block, &mut exit);
+        switch_to_branch(b, &mut exit);
+    }
+    let has_one_target = exit.edges.iter().all(|edge| edge.target == exit.edges[0].target);
+    if let Some(taken) = b.taken_edge(&exit, exit.operand).or(has_one_target.then_some(0)) {
+        exit.keep_only(taken);
+    } else if let Some(negated) = exit.operand.and_then(|condition| negation_of(b, condition)) {
+        exit.operand = Some(negated);
+        exit.edges.swap(0, 1);
+    }
+    let has_lost = exit.edges.len() < count;
+    b.f[block].exit = exit;
+    has_lost
+}
+
+fn negation_of(b: &Builder, condition: Value) -> Option<Value> {
+    let &[x, mask] = b.defined_by(condition, Op::Spirv(S::BitwiseXor))? else { return None };
+    (b.cx.is_rust && b.ty(x).is_bool() && b.number(mask) == Some(1)).then_some(x)
+}
+
+/// An edge to a bare `unreachable` is never taken. The last edge that is left may become the default.
+fn drop_impossible_edges(b: &Builder, block: BlockId, exit: &mut Exit) {
+    for index in (0..exit.edges.len()).rev() {
+        let target = exit.edges[index].target;
+        let is_impossible =
+            target != block && b.f[target].insts.is_empty() && b.f[target].exit.transfer == Transfer::Unreachable;
+        match &mut exit.transfer {
+            _ if !is_impossible || exit.edges.len() == 1 => {}
+            Transfer::Switch(cases) => {
+                cases.swap_remove(if index == 0 { cases.len() - 1 } else { index - 1 });
+                exit.edges.swap_remove(index);
+            }
+            _ => exit.keep_only(1 - index),
         }
-        _ if exit.edges.iter().all(|edge| edge.target == exit.edges[0].target) => 0,
-        _ => return false,
-    };
-    let exit = &mut b.f[block].exit;
-    *exit = Exit { at: exit.at, ..Exit::new(Transfer::Jump, None, vec![exit.edges.swap_remove(taken)]) };
-    true
+    }
+}
+
+/// A comparison can fold where a selector cannot.
+fn switch_to_branch(b: &mut Builder, exit: &mut Exit) {
+    if let (Transfer::Switch(cases), Some(selector)) = (&exit.transfer, exit.operand)
+        && let [case] = cases[..]
+    {
+        b.at = exit.at;
+        exit.operand = Some(b.eq(selector, case));
+        exit.transfer = Transfer::Branch;
+        exit.edges.swap(0, 1);
+    }
 }

@@ -2,19 +2,25 @@
 
 mod blocks;
 mod common;
+mod conditions;
 mod copies;
 mod dead;
 mod fold;
+mod parameters;
 mod promote;
 mod ssa;
+mod threading;
 
 pub use common::share_common_values;
+
 pub use dead::remove_dead_values;
 pub use fold::{Branches, fold};
+pub use promote::Reach;
 pub use ssa::{Lifetimes, variables_to_values};
 
-use crate::diagnostic::Fallible;
+use crate::diagnostic::{Fallible, fault};
 use crate::ir::{Builder, Op, Rewrite};
+use copies::Which;
 
 /// A local can be promoted once the locals that held its address are. Real code needs a few rounds.
 const MAX_ROUNDS: usize = 24;
@@ -29,25 +35,56 @@ pub fn simplify(b: &mut Builder) -> Fallible {
     Ok(())
 }
 
-/// Afterwards there are no copies or fills, and private memory remains only where its address or its offsets vary.
-/// `alone` says that no other function sees the private globals.
-pub fn promote_locals(b: &mut Builder, alone: bool) -> Fallible {
+/// Afterwards the private memory within reach remains only where its address or its offsets vary.
+pub fn promote_locals(b: &mut Builder, reach: Reach) -> Fallible {
+    // A callee's parameters will name roots once it is inlined.
+    let first = if reach == Reach::Locals && b.cx.is_rust { Which::WithOneLocal } else { Which::BetweenKnownRoots };
     for _ in 0..MAX_ROUNDS {
-        let expanded = copies::expand(b, copies::Which::BetweenKnownRoots)?;
-        if !promote::promote(b, alone)? && !expanded && !copies::expand(b, copies::Which::All)? {
+        let mut has_changed = copies::expand(b, first)?;
+        has_changed |= parameters::unpack(b);
+        has_changed = has_changed || threading::thread_jumps(b);
+        if has_changed && b.cx.is_rust {
+            simplify(b)?;
+        }
+        has_changed |= promote::promote(b, reach)?;
+        if !has_changed && (reach == Reach::Locals || !copies::expand(b, Which::All)?) {
             break;
         }
         simplify(b)?;
     }
-    copies::expand(b, copies::Which::All)?;
-    remove_freezes(b)?;
-    promote::check_repeated_locals(b)
+    Ok(())
 }
 
-/// Nothing more will turn out to be undefined.
-fn remove_freezes(b: &mut Builder) -> Fallible {
-    if !b.f.has_had(|inst| matches!(inst.op, Op::Freeze)) {
+/// Afterwards there are no copies, fills or freezes: nothing more will turn out to be a root, or undefined.
+pub fn finish_promotion(b: &mut Builder) -> Fallible {
+    expand_copies(b)?;
+    promote::check_repeated_locals(b)?;
+    if !b.f.has_had(|inst| matches!(inst.op, Op::Freeze | Op::Wrap | Op::Unwrap)) {
         return Ok(());
     }
-    b.rewrite(&mut |b, value| Ok(b.defined_by(value, Op::Freeze).map_or(Rewrite::Keep, |x| Rewrite::Replace(x[0]))))
+    b.rewrite(&mut |b, value| {
+        let object = match (b.f[value].op, b.f.operands(value)) {
+            (Op::Freeze, &[x]) => return Ok(Rewrite::Replace(x)),
+            (Op::Wrap, &[object]) => object,
+            (Op::Unwrap, _) => value,
+            _ => return Ok(Rewrite::Keep),
+        };
+        let fault =
+            fault!("SPIR-V cannot keep `{}` in memory, nor take it for a number", b.cx.types.show(b.ty(object)));
+        Ok(Rewrite::Replace(b.fail(fault.help("keep it in a plain variable, not in an array"), b.f[value].ty)))
+    })
+}
+
+/// Afterwards Rust's bounds checks remain only where no earlier test proves them.
+pub fn drop_known_branches(b: &mut Builder) -> Fallible {
+    if !b.cx.is_rust {
+        return Ok(());
+    }
+    share_common_values(b.f);
+    conditions::fold_known_conditions(b);
+    simplify(b)
+}
+
+pub fn expand_copies(b: &mut Builder) -> Fallible {
+    copies::expand(b, Which::All).map(|_| ())
 }

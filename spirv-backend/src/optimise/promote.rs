@@ -8,7 +8,9 @@ use spirv::StorageClass;
 
 use super::{Lifetimes, variables_to_values};
 use crate::diagnostic::{Fallible, fault};
-use crate::ir::{Action, Bits, BlockId, Builder, Cfg, Kind, Op, Rewrite, RootId, RootKind, Type, Value};
+use crate::ir::{
+    AccessOperands, Action, Bits, BlockId, Builder, Cfg, Kind, Op, Rewrite, RootId, RootKind, Type, Value,
+};
 
 /// Some bytes of a root, and a type whose lanes fill them.
 #[derive(Clone, Copy, PartialEq)]
@@ -45,14 +47,28 @@ enum Fate {
     Cells(Vec<(Extent, u32)>),
 }
 
+/// The memory that no other function sees.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Reach {
+    /// The function is a callee, and will be part of others.
+    Locals,
+    /// Also the private globals that never change.
+    Constants,
+    /// All private memory: the function is all that an invocation runs.
+    Everything,
+}
+
 /// Returns whether any root has gone.
-pub fn promote(b: &mut Builder, alone: bool) -> Fallible<bool> {
+pub fn promote(b: &mut Builder, reach: Reach) -> Fallible<bool> {
     let mut fates = BTreeMap::new();
     for (root, usage) in find_usages(b) {
         let own = &b.cx[root];
         // Constructors store handles again at the start of each export.
-        let unshared = (alone || own.read_only) && !own.crosses_modules() || b.cx.types.holds_handles(own.ty);
-        let private = matches!(own.kind, RootKind::Local { .. }) || own.class == StorageClass::Private && unshared;
+        let unshared =
+            (reach == Reach::Everything || own.read_only) && !own.crosses_modules() || b.cx.types.holds_handles(own.ty);
+        let is_within_reach =
+            own.class == StorageClass::Private && reach != Reach::Locals && unshared && own.length.is_none();
+        let private = matches!(own.kind, RootKind::Local { .. }) || is_within_reach;
         let fate = match usage {
             _ if !private || usage.escapes => None,
             Usage { is_observed: false, .. } => Some(Fate::Vanishes),
@@ -65,15 +81,10 @@ pub fn promote(b: &mut Builder, alone: bool) -> Fallible<bool> {
         return Ok(false);
     }
     b.rewrite(&mut |b, value| {
-        let (Op::Access(_), Some(root)) =
-            (b.f[value].op, b.f.operands(value).first().and_then(|&base| b.cx.constants.root(base)))
-        else {
-            return Ok(Rewrite::Keep);
-        };
-        Ok(match (fates.get(&root), extent_of(b, value, root)) {
-            (Some(Fate::Cells(cells)), Some(extent)) => {
-                access_cells(b, cells, extent, b.f.operands(value).get(2).copied())
-            }
+        let Some(access) = b.as_access(value) else { return Ok(Rewrite::Keep) };
+        let Some(root) = b.cx.constants.root(access.pointer.base) else { return Ok(Rewrite::Keep) };
+        Ok(match (fates.get(&root), extent_of(b, access, root)) {
+            (Some(Fate::Cells(cells)), Some(extent)) => access_cells(b, cells, extent, access.value),
             (Some(Fate::Vanishes), _) => Rewrite::Remove,
             _ => Rewrite::Keep,
         })
@@ -94,9 +105,8 @@ pub fn check_repeated_locals(b: &Builder) -> Fallible {
 }
 
 /// The bytes that a plain load or store at a constant offset within its root touches.
-fn extent_of(b: &Builder, value: Value, root: RootId) -> Option<Extent> {
-    let (Op::Access(access), operands) = (b.f[value].op, b.f.operands(value)) else { return None };
-    let (start, ty) = (b.number(operands[1])?, b.ty(*operands.get(2).unwrap_or(&value)));
+fn extent_of(b: &Builder, AccessOperands { access, pointer, ty, .. }: AccessOperands, root: RootId) -> Option<Extent> {
+    let start = b.number(pointer.offset)?;
     let inside =
         start.saturating_add(u64::from(access.bytes) * u64::from(ty.count())) <= b.cx.types.size(b.cx[root].ty);
     (inside && !access.volatile && access.ordering.is_none()).then_some(Extent {
@@ -112,23 +122,24 @@ fn find_usages(b: &Builder) -> BTreeMap<RootId, Usage> {
     let mut escaping = Vec::new();
     for block in Cfg::of(b.f).order {
         for &value in &b.f[block].insts {
-            let (op, mut operands) = (b.f[value].op, b.f.operands(value));
-            if let Op::Access(access) = op
-                && let Some(root) = b.cx.constants.root(operands[0])
+            let mut operands = b.f.operands(value);
+            if let Some(whole @ AccessOperands { access, pointer, .. }) = b.as_access(value)
+                && let Some(root) = b.cx.constants.root(pointer.base)
             {
-                let (usage, extent) = (usages.entry(root).or_default(), extent_of(b, value, root));
+                let usage = usages.entry(root).or_default();
+                let extent = extent_of(b, whole, root);
                 usage.extents.extend(extent.filter(|extent| usage.extents.last() != Some(extent)));
                 usage.varies |= extent.is_none();
                 usage.is_observed |= access.action != Action::Store || access.volatile;
                 operands = &operands[1..];
             }
             for &operand in operands {
-                if let Some(root) = b.cx.constants.root(operand) {
+                if let Some(root) = b.cx.constants.root_within(operand) {
                     escaping.push(root);
                 }
             }
         }
-        escaping.extend(b.f[block].exit.values().filter_map(|value| b.cx.constants.root(value)));
+        escaping.extend(b.f[block].exit.values().filter_map(|value| b.cx.constants.root_within(value)));
     }
     let used = usages.iter().filter(|(_, usage)| usage.is_observed).map(|(&root, _)| root);
     escaping.extend(used.flat_map(|root| b.cx.roots_within(root)));

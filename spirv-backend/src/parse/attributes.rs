@@ -1,10 +1,12 @@
 //! Attributes, linkage and calling conventions: the words that may stand between the parts of a declaration.
 
+use std::rc::Rc;
+
 use super::Parser;
 use super::keywords;
 use super::lexer::Class;
 use crate::diagnostic::{Fallible, fault};
-use crate::ir::{Attributes, FastMath, Type};
+use crate::ir::{Attributes, FloatFlags, Type};
 
 /// What the words around a type say.
 #[derive(Default)]
@@ -18,7 +20,7 @@ pub struct Qualifiers {
     pub address_space: u32,
 }
 
-impl Parser<'_> {
+impl Parser<'_, '_> {
     /// Reads qualifiers up to the first word that `ends` them. Unknown ones are skipped with their arguments.
     pub(super) fn qualifiers(&mut self, into: &mut Qualifiers, ends: fn(&str) -> bool) -> Fallible {
         loop {
@@ -30,7 +32,7 @@ impl Parser<'_> {
                 Class::String => {
                     let key = self.string()?;
                     let value = if self.eat(b'=') { self.string()? } else { String::new() };
-                    into.attributes.strings.push((key, value));
+                    into.attributes.strings.push(Rc::new([key, value]));
                 }
                 _ => return Ok(()),
             }
@@ -88,10 +90,10 @@ impl Parser<'_> {
     }
 
     /// Reads an instruction's flags, of which only a few bear on the result.
-    pub(super) fn flags(&mut self) -> Fallible<FastMath> {
-        let mut all = FastMath::default();
-        while let Some(FastMath { fuses, approximates }) = keywords::flag(self.word()) {
-            all = FastMath { fuses: all.fuses || fuses, approximates: all.approximates || approximates };
+    pub(super) fn flags(&mut self) -> Fallible<FloatFlags> {
+        let mut all = FloatFlags::NONE;
+        while let Some(flag) = keywords::flag(self.word()) {
+            all = all.with(flag);
             if self.advance().text == "inrange" && self.sees(b'(') {
                 self.skip_tree()?;
             }
@@ -108,7 +110,7 @@ impl Parser<'_> {
         self.expect(b'{')?;
         let mut qualifiers = Qualifiers::default();
         self.qualifiers(&mut qualifiers, |_| false)?;
-        self.attribute_groups.insert(number.into(), qualifiers.attributes);
+        self.scope.attribute_groups.insert(number.into(), qualifiers.attributes);
         self.expect(b'}')
     }
 }

@@ -80,7 +80,7 @@ impl<'a> Body<'a> {
     }
 }
 
-impl<'a> Parser<'a> {
+impl<'a> Parser<'a, '_> {
     pub(super) fn function_body(
         &mut self,
         result: Type,
@@ -144,6 +144,10 @@ impl<'a> Parser<'a> {
         let first = self.token;
         let name = (first.class == Class::Local).then(|| self.advance());
         let outcome = match name {
+            None if first.class == Class::Hash && self.scope.index.is_some_and(|index| index.is_generated) => {
+                self.skip_line();
+                Ok(false)
+            }
             None if first.class == Class::Hash => self.skip_tree().and_then(|()| self.skip_tree()).map(|()| false),
             None => self.named_instruction(None),
             Some(_) => self.expect(b'=').and_then(|()| self.named_instruction(name)),

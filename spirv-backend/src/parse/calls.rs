@@ -5,11 +5,11 @@ use super::attributes::Qualifiers;
 use super::keywords;
 use super::lexer::Class;
 use crate::diagnostic::{Fallible, fault};
-use crate::ir::{Compound, Constant, FastMath, Kind, Metadata, Op, Type, Value};
+use crate::ir::{Compound, Constant, FloatFlags, Kind, Metadata, Op, Type, Value};
 use crate::well_formed;
 
-impl Parser<'_> {
-    pub(super) fn call(&mut self, fast_math: FastMath) -> Fallible<Value> {
+impl Parser<'_, '_> {
+    pub(super) fn call(&mut self, fast_math: FloatFlags) -> Fallible<Value> {
         let mut qualifiers = Qualifiers::default();
         self.qualifiers(&mut qualifiers, keywords::starts_type)?;
         let written = self.ty()?;
@@ -18,8 +18,10 @@ impl Parser<'_> {
             _ => written,
         };
         let (callee_name, assembly) = (self.token.text, self.eat_word("asm"));
+        let mut is_blank = false;
         let callee = if assembly {
             self.qualifiers(&mut qualifiers, |_| false)?;
+            is_blank = qualifiers.attributes.strings.last().is_some_and(|template| template[0].is_empty());
             self.expect(b',').and_then(|()| self.string())?;
             self.cx.constants.intern(Type::PTR, Constant::Undef)
         } else {
@@ -27,18 +29,30 @@ impl Parser<'_> {
         };
         self.expect(b'(')?;
         let mut operands = vec![callee];
-        operands.extend(self.list(b')', |parser| parser.argument(&mut qualifiers))?);
+        let mut least_align = u64::MAX;
+        operands.extend(self.list(b')', |parser| {
+            qualifiers.attributes.align = None;
+            let argument = parser.argument(&mut qualifiers)?;
+            if parser.type_of(argument).is_pointer() {
+                least_align = least_align.min(qualifiers.attributes.align.unwrap_or(1));
+            }
+            Ok(argument)
+        })?);
         self.qualifiers(&mut qualifiers, |word| word == "to" || keywords::instruction(word).is_some())?;
         let token = self.bundles()?;
         if assembly {
-            self.defer(fault!("SPIR-V has no inline assembly").help("use an `llvm.spv.*` intrinsic"));
+            // An empty template, as Rust's `black_box` has, only keeps an optimiser from looking.
+            if !(is_blank && result.is_void()) {
+                self.defer(fault!("SPIR-V has no inline assembly").help("use an `llvm.spv.*` intrinsic"));
+            }
             return Ok(self.cx.constants.intern(result, Constant::Undef));
         } else if let Some(element) = qualifiers.element_type.filter(|_| callee_name.starts_with("llvm.structured.")) {
             return self.structured(element, result, &operands[1..]);
         }
         operands.push(token);
         let call = self.emit(Op::Call, result, &operands);
-        self.body.f[call].fast_math = fast_math;
+        self.body.f[call].fast_math = fast_math.into();
+        self.body.f[call].align_log2 = least_align.trailing_zeros() as u8;
         Ok(call)
     }
 

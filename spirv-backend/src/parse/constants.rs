@@ -6,23 +6,12 @@ use super::keywords::{self, Form};
 use super::lexer::{Class, Token};
 use super::{Forward, Parser};
 use crate::diagnostic::{Fallible, fault};
-use crate::ir::{Compound, Constant, Definition, Kind, Op, Symbol, SymbolId, Type, Value};
+use crate::ir::{Compound, Constant, Kind, Op, SymbolId, Type, Value};
 
-impl<'a> Parser<'a> {
+impl<'a> Parser<'a, '_> {
     pub(super) fn symbol(&mut self, token: Token<'a>) -> &mut Forward<SymbolId> {
         let at = self.position_of(token);
-        self.symbols.entry(token.name()).or_insert_with_key(|name| {
-            self.module.symbols.push(Symbol {
-                name: name.to_string(),
-                at,
-                external: true,
-                hidden: false,
-                weak: false,
-                attachments: Vec::new(),
-                definition: Definition::Missing,
-            });
-            Forward { id: SymbolId(self.module.symbols.len() as u32 - 1), first_use: at, defined: false }
-        })
+        self.scope.entry(token.name(), at, self.module)
     }
 
     pub(super) fn is_exotic(&self, ty: Type) -> bool {

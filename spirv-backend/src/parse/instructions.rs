@@ -9,7 +9,7 @@ use crate::diagnostic::{Fallible, fault};
 use crate::ir::{Access, Action, Constant, Hint, Metadata, Op, Ordering, Type, Value};
 use crate::well_formed;
 
-impl Parser<'_> {
+impl Parser<'_, '_> {
     pub(super) fn emit(&mut self, op: Op, ty: Type, operands: &[Value]) -> Value {
         let value = self.body.f.create(op, ty, operands, self.body.at);
         self.body.f[self.body.block].insts.push(value);
@@ -47,7 +47,7 @@ impl Parser<'_> {
                 (Op::Spirv(S::CopyObject), _, operands) => operands[0],
                 (op, ty, operands) => {
                     let value = self.emit(op, ty, &operands);
-                    self.body.f[value].fast_math = fast_math;
+                    self.body.f[value].fast_math = fast_math.into();
                     value
                 }
             },
@@ -57,11 +57,15 @@ impl Parser<'_> {
 
     pub(super) fn instruction_attachments(&mut self) -> Fallible {
         while self.eat(b',') {
-            let (at, block) = (self.body.at, self.body.block);
-            match self.attachment()? {
-                ("dbg", Metadata::Node(node)) => self.module.debug_locations.push((at, node)),
+            let block = self.body.block;
+            match self.attachment(self.body.at)? {
                 ("llvm.loop" | "hlsl.controlflow.hint", Metadata::Node(node)) => {
                     self.body.f[block].exit.hint = Hint::Unread(node)
+                }
+                ("invariant.load", _) => {
+                    if let Some(&load) = self.body.f[block].insts.last() {
+                        self.body.f[load].immutable = true;
+                    }
                 }
                 _ => {}
             }

@@ -2,7 +2,7 @@
 
 use spirv::{Op as S, Scope};
 
-use crate::ir::{Atomic, FastMath, Op, Ordering};
+use crate::ir::{Atomic, FloatFlags, Op, Ordering};
 
 /// The forms of instruction.
 #[derive(Clone, Copy, PartialEq)]
@@ -211,16 +211,19 @@ pub fn scope(name: &str) -> Scope {
     }
 }
 
-pub fn flag(word: &str) -> Option<FastMath> {
-    let (fuses, approximates) = match word.as_bytes() {
-        b"fast" => (true, true),
-        b"contract" | b"reassoc" => (true, false),
-        b"afn" => (false, true),
-        b"nnan" | b"ninf" | b"nsz" | b"arcp" | b"nuw" | b"nsw" | b"nusw" | b"exact" | b"disjoint" => (false, false),
-        b"nneg" | b"samesign" | b"inbounds" | b"inrange" => (false, false),
+pub fn flag(word: &str) -> Option<FloatFlags> {
+    Some(match word.as_bytes() {
+        b"fast" => FloatFlags::FAST,
+        b"contract" => FloatFlags::CONTRACT,
+        b"reassoc" => FloatFlags::REASSOCIATE,
+        b"afn" => FloatFlags::APPROXIMATE,
+        b"nnan" => FloatFlags::NO_NANS,
+        b"ninf" => FloatFlags::NO_INFINITIES,
+        b"nsz" => FloatFlags::NO_SIGNED_ZEROS,
+        b"arcp" | b"nuw" | b"nsw" | b"nusw" | b"exact" | b"disjoint" => FloatFlags::NONE,
+        b"nneg" | b"samesign" | b"inbounds" | b"inrange" => FloatFlags::NONE,
         _ => return None,
-    };
-    Some(FastMath { fuses, approximates })
+    })
 }
 
 pub fn starts_type(word: &str) -> bool {

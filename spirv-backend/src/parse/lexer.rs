@@ -94,7 +94,15 @@ pub struct Lexer<'a> {
 
 impl<'a> Lexer<'a> {
     pub fn new(text: &'a str) -> Self {
-        Self { text, at: 0 }
+        Self::at(text, 0)
+    }
+
+    pub fn at(text: &'a str, at: usize) -> Self {
+        Self { text, at }
+    }
+
+    pub fn skip_line(&mut self) {
+        self.at = self.text[self.at..].find('\n').map_or(self.text.len(), |length| self.at + length);
     }
 
     // The loops here index bytes, since iterators are several times slower in an unoptimised build script.
@@ -118,8 +126,9 @@ impl<'a> Lexer<'a> {
         let quoted = opening < bytes.len() && bytes[opening] == b'"';
         let to;
         if quoted {
-            from = opening + 1;
-            to = self.end_of(from, b'"');
+            to = self.end_of(opening + 1, b'"');
+            // A comdat keeps its `$`, which alone tells it from a keyword.
+            from = if lead == b'$' { start } else { opening + 1 };
             class = if to == bytes.len() { Class::Unterminated } else { class };
             self.at = bytes.len().min(to + 1);
         } else {

@@ -1,11 +1,11 @@
 //! Metadata nodes, attachments and debug info.
 
 use super::lexer::Class;
-use super::{Forward, Parser};
-use crate::diagnostic::{Fallible, fault};
+use super::{Forward, Mention, Parser};
+use crate::diagnostic::{Fallible, Position, fault};
 use crate::ir::{Metadata, Node, NodeId};
 
-impl Parser<'_> {
+impl<'a> Parser<'a, '_> {
     fn add_node(&mut self, node: Node) -> NodeId {
         self.module.nodes.push(node);
         NodeId(self.module.nodes.len() as u32 - 1)
@@ -13,8 +13,9 @@ impl Parser<'_> {
 
     fn numbered_node(&mut self, number: u32) -> &mut Forward<NodeId> {
         let first_use = self.here();
-        self.nodes.entry(number).or_insert_with(|| {
+        self.scope.nodes.entry(number).or_insert_with(|| {
             self.module.nodes.push(Node::default());
+            self.scope.unread.extend(self.scope.index.map(|_| Mention::Node(number)));
             Forward { id: NodeId(self.module.nodes.len() as u32 - 1), first_use, defined: false }
         })
     }
@@ -41,9 +42,17 @@ impl Parser<'_> {
         Ok(())
     }
 
-    /// `!name !0`, after its comma if it has one.
-    pub(super) fn attachment(&mut self) -> Fallible<(&str, Metadata)> {
+    /// `!name !0`, after its comma if it has one. Debug info is only noted, as that of the position `owner`.
+    pub(super) fn attachment(&mut self, owner: Position) -> Fallible<(&'a str, Metadata)> {
         let name = self.take(Class::Metadata, "metadata such as `!dbg`")?.text;
+        if name == "dbg" {
+            self.eat_word("distinct");
+            self.module.debug_info.push((owner, self.here()));
+            if self.scope.index.is_some() && self.token.index().is_some() {
+                self.skip();
+                return Ok((name, Metadata::Nothing));
+            }
+        }
         Ok((name, self.metadata()?))
     }
 
@@ -78,35 +87,16 @@ impl Parser<'_> {
 
     fn node(&mut self) -> Fallible<Node> {
         if self.token.class == Class::Metadata {
-            return self.debug_node();
+            // `debug_info.rs` reads such a node from the text, if it is ever needed.
+            self.skip();
+            return if self.sees(b'(') {
+                self.skip_tree().map(|()| Node::default())
+            } else {
+                Err(self.expected("`(`"))
+            };
         }
         self.expect(b'!')?;
         self.expect(b'{')?;
-        Ok(Node { items: self.list(b'}', Self::metadata)?, ..Node::default() })
-    }
-
-    /// `!DILocation(line: 3, ...)`, of which a few fields are kept.
-    fn debug_node(&mut self) -> Fallible<Node> {
-        self.skip();
-        self.expect(b'(')?;
-        let (mut node, mut is_static) = (Node::default(), false);
-        while !self.eat(b')') {
-            node.is_member |= self.word() == "DW_TAG_member";
-            is_static |= self.word() == "DIFlagStaticMember";
-            let Some(field) = Node::keeps(self.token.text).filter(|_| self.token.class == Class::Label) else {
-                self.skip_tree()?;
-                continue;
-            };
-            self.skip();
-            let item = match self.token.class {
-                Class::String => Metadata::Text(self.string()?),
-                Class::Number => self.advance().text.parse().map_or(Metadata::Nothing, Metadata::Number),
-                _ => self.metadata()?,
-            };
-            node.fields.push(field);
-            node.items.push(item);
-        }
-        node.is_member &= !is_static;
-        Ok(node)
+        Ok(Node { items: self.list(b'}', Self::metadata)? })
     }
 }

@@ -8,6 +8,8 @@ mod attributes;
 mod body;
 mod calls;
 mod constants;
+pub mod debug_info;
+mod index;
 mod instructions;
 mod keywords;
 mod lexer;
@@ -26,27 +28,73 @@ use crate::diagnostic::{Fallible, Fault, Position, fault};
 use crate::ir::{Attributes, Context, Module, NodeId, SymbolId, Type};
 use crate::limits::MAX_NESTING;
 use body::Body;
+pub use index::{Index, Strength};
 use lexer::{Class, Lexer, Token};
 
-/// Adds a file's definitions to the module, with `base` added to every position. Returns all that is wrong with it.
-pub fn parse(text: &str, base: Position, module: &mut Module, cx: &mut Context) -> Vec<Fault> {
-    let mut lexer = Lexer::new(text);
-    let mut parser = Parser {
-        token: lexer.next(),
-        lexer,
-        base,
-        module,
-        cx,
-        faults: Vec::new(),
-        nesting: 0,
-        symbols: FxHashMap::default(),
-        named_types: FxHashMap::default(),
-        nodes: FxHashMap::default(),
-        attribute_groups: FxHashMap::default(),
-        body: Body::default(),
-    };
-    parser.file();
-    parser.faults
+/// One file's own names, which stay from one of its entities to the next.
+#[derive(Default)]
+pub struct Scope<'a> {
+    text: &'a str,
+    /// Added to every position.
+    base: Position,
+    /// Present if entities are parsed as they are needed.
+    index: Option<&'a Index>,
+    symbols: FxHashMap<Cow<'a, str>, Forward<SymbolId>>,
+    named_types: FxHashMap<Cow<'a, str>, Forward<Type>>,
+    nodes: FxHashMap<u32, Forward<NodeId>>,
+    attribute_groups: FxHashMap<u64, Attributes>,
+    /// Where each entity starts, once the whole file is parsed.
+    pub starts: Vec<usize>,
+    /// What an indexed file has mentioned, and is yet to be looked up.
+    pub unread: Vec<Mention>,
+    /// Whether functions that never return are left without their bodies.
+    pub skips_panics: bool,
+}
+
+pub enum Mention {
+    Symbol(SymbolId),
+    Node(u32),
+}
+
+impl<'a> Scope<'a> {
+    pub fn new(text: &'a str, base: Position, index: Option<&'a Index>) -> Self {
+        Self { text, base, index, ..Self::default() }
+    }
+
+    fn parser<'m>(&'m mut self, offset: usize, module: &'m mut Module, cx: &'m mut Context) -> Parser<'a, 'm> {
+        let mut lexer = Lexer::at(self.text, offset);
+        let token = lexer.next();
+        Parser { token, lexer, scope: self, module, cx, faults: Vec::new(), nesting: 0, body: Body::default() }
+    }
+
+    /// Adds all the file's definitions to the module. Returns all that is wrong with it.
+    pub fn parse_file(&mut self, module: &mut Module, cx: &mut Context) -> Vec<Fault> {
+        let mut parser = self.parser(0, module, cx);
+        parser.file();
+        parser.faults
+    }
+
+    /// Adds the entity that starts at an offset.
+    pub fn parse_entity(&mut self, offset: usize, module: &mut Module, cx: &mut Context) -> Vec<Fault> {
+        let mut parser = self.parser(offset, module, cx);
+        if let Err(fault) = parser.entity() {
+            parser.report(fault);
+        }
+        parser.faults
+    }
+
+    /// The file's symbol of this name, which is made if it has not been mentioned.
+    pub fn symbol(&mut self, name: Cow<'a, str>, at: Position, module: &mut Module) -> SymbolId {
+        self.entry(name, at, module).id
+    }
+
+    fn entry(&mut self, name: Cow<'a, str>, at: Position, module: &mut Module) -> &mut Forward<SymbolId> {
+        self.symbols.entry(name).or_insert_with_key(|name| {
+            let id = module.declare(name, at);
+            self.unread.extend(self.index.map(|_| Mention::Symbol(id)));
+            Forward { id, first_use: at, defined: false }
+        })
+    }
 }
 
 /// The length of the token that `text` starts with.
@@ -64,24 +112,20 @@ struct Forward<T> {
     defined: bool,
 }
 
-struct Parser<'a> {
+struct Parser<'a, 'm> {
     lexer: Lexer<'a>,
     token: Token<'a>,
-    base: Position,
-    module: &'a mut Module,
-    cx: &'a mut Context,
+    scope: &'m mut Scope<'a>,
+    module: &'m mut Module,
+    cx: &'m mut Context,
     faults: Vec<Fault>,
     nesting: u32,
-    symbols: FxHashMap<Cow<'a, str>, Forward<SymbolId>>,
-    named_types: FxHashMap<Cow<'a, str>, Forward<Type>>,
-    nodes: FxHashMap<u32, Forward<NodeId>>,
-    attribute_groups: FxHashMap<u64, Attributes>,
     body: Body<'a>,
 }
 
-impl<'a> Parser<'a> {
+impl<'a> Parser<'a, '_> {
     fn position_of(&self, token: Token) -> Position {
-        self.base + token.start as Position
+        self.scope.base + token.start as Position
     }
 
     fn here(&self) -> Position {
@@ -206,6 +250,12 @@ impl<'a> Parser<'a> {
                 return Ok(());
             }
         }
+    }
+
+    /// Skips to the next line without reading this one, which only a compiler's own output allows.
+    fn skip_line(&mut self) {
+        self.lexer.skip_line();
+        self.skip();
     }
 
     #[expect(clippy::boxed_local, reason = "faults are made in boxes")]

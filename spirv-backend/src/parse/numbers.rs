@@ -5,7 +5,7 @@ use crate::diagnostic::{Fallible, fault};
 use crate::float;
 use crate::ir::{Constant, Type, Value, mask};
 
-impl Parser<'_> {
+impl Parser<'_, '_> {
     pub(super) fn number(&mut self, ty: Type) -> Fallible<Value> {
         let token = self.advance();
         let constant = match token.index() {

@@ -3,11 +3,11 @@
 use super::Parser;
 use super::keywords::Form;
 use crate::diagnostic::{Fallible, Fault, fault};
-use crate::ir::{BlockId, Edge, Exit, FastMath, Op, Transfer, Type, Value};
+use crate::ir::{BlockId, Edge, Exit, FloatFlags, Op, Transfer, Type, Value};
 use crate::limits::MAX_ALTERNATIVES;
 use crate::well_formed;
 
-impl Parser<'_> {
+impl Parser<'_, '_> {
     fn end_block(&mut self, exit: Exit) {
         self.body.f[self.body.block].exit = Exit { at: self.body.at, ..exit };
     }
@@ -70,7 +70,7 @@ impl Parser<'_> {
 
     /// Nothing on a device throws, so this is a call whose landing pad is never reached.
     pub(super) fn invoke(&mut self) -> Fallible<Value> {
-        let result = self.call(FastMath::default())?;
+        let result = self.call(FloatFlags::NONE)?;
         let normal = self.expect_word("to").and_then(|()| self.label())?;
         let unwind = self.expect_word("unwind").and_then(|()| self.label())?;
         let always = self.cx.constants.bits(Type::BOOL, 1);

@@ -1,18 +1,19 @@
 //! The entities of a file: targets, globals and the headers of functions.
 
-use super::Parser;
 use super::attributes::Qualifiers;
 use super::keywords;
 use super::lexer::{Class, Token};
-use crate::diagnostic::{Fallible, closest, fault};
-use crate::ir::{Definition, Global, Metadata, Parameter, Procedure, Type};
+use super::{Parser, Scope};
+use crate::diagnostic::{Fallible, Position, closest, fault};
+use crate::ir::{Attributes, Definition, Global, Metadata, Parameter, Procedure, Type};
 use crate::limits::MAX_ERRORS;
 
-impl<'a> Parser<'a> {
+impl<'a> Parser<'a, '_> {
     pub(super) fn file(&mut self) {
         let mut recovered = false;
         while self.token.class != Class::End && self.faults.len() < MAX_ERRORS {
             let start = self.token.start;
+            self.scope.starts.push(start);
             if let Err(fault) = self.entity() {
                 self.report(fault);
                 self.skip_to_entity(start);
@@ -23,15 +24,9 @@ impl<'a> Parser<'a> {
         if !recovered && self.token.class == Class::End {
             self.report_undefined();
         }
-        for symbol in self.symbols.values() {
+        for symbol in self.scope.symbols.values() {
             if let Definition::Procedure(procedure) = &mut self.module.symbols[symbol.id.index()].definition {
-                let attributes = &mut procedure.attributes;
-                attributes.groups.sort_unstable();
-                attributes.groups.dedup();
-                for group in attributes.groups.iter().filter_map(|group| self.attribute_groups.get(group)) {
-                    attributes.strings.extend(group.strings.iter().filter(|(key, _)| is_ours(key)).cloned());
-                    attributes.noreturn |= group.noreturn;
-                }
+                self.scope.apply_groups(&mut procedure.attributes);
             }
         }
     }
@@ -50,16 +45,16 @@ impl<'a> Parser<'a> {
 
     fn report_undefined(&mut self) {
         // LLVM declares intrinsics by itself.
-        let symbols = self.symbols.iter().filter(|(name, entry)| !entry.defined && !name.starts_with("llvm."));
-        let types = self.named_types.iter().filter(|(_, entry)| !entry.defined);
-        let nodes = self.nodes.iter().filter(|(_, entry)| !entry.defined);
+        let symbols = self.scope.symbols.iter().filter(|(name, entry)| !entry.defined && !name.starts_with("llvm."));
+        let types = self.scope.named_types.iter().filter(|(_, entry)| !entry.defined);
+        let nodes = self.scope.nodes.iter().filter(|(_, entry)| !entry.defined);
         let mut undefined: Vec<_> = (symbols.map(|(name, entry)| (entry.first_use, '@', name.to_string())))
             .chain(types.map(|(name, entry)| (entry.first_use, '%', name.to_string())))
             .chain(nodes.map(|(number, entry)| (entry.first_use, '!', number.to_string())))
             .collect();
         undefined.sort_unstable();
         for (at, sigil, name) in undefined.into_iter().take(MAX_ERRORS) {
-            let defined = self.symbols.iter().filter(|(_, entry)| entry.defined).map(|(name, _)| &**name);
+            let defined = self.scope.symbols.iter().filter(|(_, entry)| entry.defined).map(|(name, _)| &**name);
             let help = match closest(&name, defined) {
                 Some(similar) if sigil == '@' => format!("did you mean `@{similar}`?"),
                 _ => "define it, or declare it if it is a function of a linked file".into(),
@@ -68,7 +63,7 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn entity(&mut self) -> Fallible {
+    pub(super) fn entity(&mut self) -> Fallible {
         match self.token.class {
             Class::Local => return self.type_definition(),
             Class::Global => return self.global(),
@@ -120,9 +115,9 @@ impl<'a> Parser<'a> {
         (symbol.external, symbol.hidden, symbol.weak) = (!qualifiers.internal, qualifiers.hidden, qualifiers.weak);
     }
 
-    fn attachments(&mut self, into: &mut Vec<(String, Metadata)>) -> Fallible {
+    fn attachments(&mut self, owner: Position, into: &mut Vec<(String, Metadata)>) -> Fallible {
         while self.token.class == Class::Metadata && self.lexer.peek() != b'=' {
-            let (name, node) = self.attachment()?;
+            let (name, node) = self.attachment(owner)?;
             into.push((name.into(), node));
         }
         Ok(())
@@ -155,7 +150,7 @@ impl<'a> Parser<'a> {
             if !self.eat(b',') {
                 break;
             }
-            self.attachments(&mut attachments)?;
+            self.attachments(self.position_of(name), &mut attachments)?;
         }
         if let Definition::Global(global) = &mut definition {
             global.align = qualifiers.attributes.align;
@@ -166,7 +161,7 @@ impl<'a> Parser<'a> {
 
     fn function(&mut self, has_body: bool) -> Fallible {
         let (mut qualifiers, mut attachments) = (Qualifiers::default(), Vec::new());
-        self.attachments(&mut attachments)?;
+        self.attachments(self.here(), &mut attachments)?;
         self.qualifiers(&mut qualifiers, keywords::starts_type)?;
         let result = if self.word() == "void" { self.ty()? } else { self.value_type()? };
         let name = self.take(Class::Global, "the function's name")?;
@@ -175,10 +170,14 @@ impl<'a> Parser<'a> {
         let variadic = listed.iter().any(Option::is_none);
         let (parameters, names): (Vec<_>, Vec<_>) = listed.into_iter().flatten().unzip();
         self.qualifiers(&mut qualifiers, keywords::starts_top_level)?;
-        self.attachments(&mut attachments)?;
+        self.attachments(self.position_of(name), &mut attachments)?;
+        let mut attributes = std::mem::take(&mut qualifiers.attributes);
+        if self.scope.index.is_some() {
+            self.scope.apply_groups(&mut attributes);
+        }
+        let has_body = has_body && !(self.scope.skips_panics && attributes.noreturn);
         let signature: Vec<(Type, _)> = parameters.iter().map(|parameter| parameter.ty).zip(names).collect();
         let body = if has_body { Some(self.function_body(result, &signature)?) } else { None };
-        let attributes = std::mem::take(&mut qualifiers.attributes);
         let procedure = Procedure { result, parameters, variadic, attributes, body };
         self.define(name, &qualifiers, attachments, Definition::Procedure(Box::new(procedure)));
         Ok(())
@@ -197,7 +196,13 @@ impl<'a> Parser<'a> {
     }
 }
 
-/// Whether a string attribute may bear on the result.
-fn is_ours(key: &str) -> bool {
-    matches!(key, "hlsl.shader" | "hlsl.numthreads" | "enable-maximal-reconvergence")
+impl Scope<'_> {
+    fn apply_groups(&self, attributes: &mut Attributes) {
+        attributes.groups.sort_unstable();
+        attributes.groups.dedup();
+        for group in attributes.groups.iter().filter_map(|group| self.attribute_groups.get(group)) {
+            attributes.strings.extend(group.strings.iter().cloned());
+            attributes.noreturn |= group.noreturn;
+        }
+    }
 }

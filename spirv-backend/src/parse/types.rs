@@ -1,6 +1,6 @@
 //! Types, and the definitions of named ones.
 
-use super::lexer::{Class, Token};
+use super::lexer::{Class, Lexer, Token};
 use super::{Forward, Parser};
 use crate::diagnostic::{Fallible, fault};
 use crate::ir::{Compound, Kind, Type};
@@ -9,7 +9,7 @@ use crate::limits::{MAX_INTEGER_BITS, MAX_LANES, MAX_NAME_BYTES};
 const EXOTIC: [(&str, u64); 6] =
     [("bfloat", 2), ("fp128", 16), ("x86_fp80", 16), ("ppc_fp128", 16), ("x86_mmx", 8), ("x86_amx", 1024)];
 
-impl<'a> Parser<'a> {
+impl<'a> Parser<'a, '_> {
     pub(super) fn ty(&mut self) -> Fallible<Type> {
         let (at, mut ty) = (self.here(), self.base_type()?);
         self.cx.types.mention(ty, at);
@@ -67,7 +67,10 @@ impl<'a> Parser<'a> {
                 Ok(bits @ 1..=MAX_INTEGER_BITS) => Type::int(bits),
                 _ => return Err(self.expected(&format!("an integer of 1 to {MAX_INTEGER_BITS} bits"))),
             },
-            _ if self.token.class == Class::Local => self.named_type(self.token).id,
+            _ if self.token.class == Class::Local => {
+                self.read_type_definition()?;
+                self.named_type(self.token).id
+            }
             _ => match EXOTIC.iter().find(|row| row.0 == self.word()) {
                 Some(&(name, bytes)) => self.cx.types.intern(Compound::Exotic { name, bytes }),
                 None => return self.nested(Self::bracketed_type),
@@ -150,9 +153,27 @@ impl<'a> Parser<'a> {
         Ok(self.cx.types.intern(Compound::Function { result, parameters, variadic }))
     }
 
+    /// Parses the definition of the type at hand, if the file is read on demand and that has not been done.
+    fn read_type_definition(&mut self) -> Fallible {
+        let Some(index) = self.scope.index else { return Ok(()) };
+        let name = self.token.name();
+        if self.scope.named_types.contains_key(&name) {
+            return Ok(());
+        }
+        let undefined = || fault!("`%{name}` is not defined").at(self.here());
+        let offset = index.type_definition(&name).ok_or_else(undefined)?;
+        let token = self.token;
+        let lexer = std::mem::replace(&mut self.lexer, Lexer::at(self.scope.text, offset));
+        self.skip();
+        let outcome = self.nested(Self::type_definition);
+        self.lexer = lexer;
+        self.token = token;
+        outcome
+    }
+
     fn named_type(&mut self, token: Token<'a>) -> &mut Forward<Type> {
         let first_use = self.position_of(token);
-        self.named_types.entry(token.name()).or_insert_with_key(|name| Forward {
+        self.scope.named_types.entry(token.name()).or_insert_with_key(|name| Forward {
             id: self.cx.types.declare(Compound::Opaque(name.to_string())),
             first_use,
             defined: false,

@@ -78,26 +78,3 @@ impl ArgumentKind {
         }
     }
 }
-
-impl Stage {
-    /// Its `VkShaderStageFlagBits`, or 0 for a kernel.
-    pub fn vulkan_flag(self) -> u32 {
-        match self {
-            Self::Kernel => 0,
-            Self::Vertex => 0x1,
-            Self::TessellationControl => 0x2,
-            Self::TessellationEvaluation => 0x4,
-            Self::Geometry => 0x8,
-            Self::Fragment => 0x10,
-            Self::Compute => 0x20,
-            Self::Task => 0x40,
-            Self::Mesh => 0x80,
-            Self::RayGeneration => 0x100,
-            Self::AnyHit => 0x200,
-            Self::ClosestHit => 0x400,
-            Self::Miss => 0x800,
-            Self::Intersection => 0x1000,
-            Self::Callable => 0x2000,
-        }
-    }
-}

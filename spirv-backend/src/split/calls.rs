@@ -4,30 +4,15 @@
 
 use spirv::StorageClass;
 
-use super::parts::{each_leaf, parts_of};
-use super::{Splitter, pointers};
-use crate::diagnostic::{Fallible, fault};
+use super::parts::{Split, each_leaf, pack, packed_type, unpack};
+use super::pointers;
+use crate::diagnostic::{Fallible, excess, fault};
 use crate::ir::{
-    BlockId, Builder, Compound, Constant, Context, Op, Parameter, Rewrite, RootId, RootKind, SymbolId, Type, Value,
-    space,
+    BlockId, Builder, Compound, Constant, Context, Op, Parameter, Pointer, RootId, RootKind, Type, Value, space,
 };
+use crate::limits::MAX_PARAMETERS;
 
-pub fn pack(b: &mut Builder, parts: &[Value]) -> Value {
-    let &[only] = parts else {
-        let ty = b.cx.types.record(parts.iter().map(|&part| b.ty(part)).collect());
-        return b.construct(ty, parts);
-    };
-    only
-}
-
-fn unpack(b: &mut Builder, packed: Value) -> Vec<Value> {
-    match b.cx.types.member_count(b.ty(packed)) {
-        Some(count) => (0..count as u32).map(|index| b.extract(packed, index)).collect(),
-        None => vec![packed],
-    }
-}
-
-fn packed_type(cx: &mut Context, ty: Type) -> Fallible<Type> {
+pub fn exported_type(cx: &mut Context, ty: Type) -> Fallible<Type> {
     each_leaf(cx, ty, 0, &mut |_, leaf| {
         if !cx.platform.has_physical_pointers() && (leaf.is_pointer() || cx.types.is_handle(leaf)) {
             let fault = fault!("`{}` cannot pass to or from another SPIR-V module here", cx.types.show(leaf));
@@ -35,13 +20,12 @@ fn packed_type(cx: &mut Context, ty: Type) -> Fallible<Type> {
         }
         Ok(())
     })?;
-    let parts: Vec<_> = parts_of(cx, ty)?.iter().map(|part| part.ty).collect();
-    Ok(if let [only] = parts[..] { only } else { cx.types.record(parts) })
+    packed_type(cx, ty)
 }
 
 /// The runtime copies what a `byval` pointer points to, so that has the declared size and alignment.
 fn passed_type(cx: &mut Context, parameter: &Parameter) -> Fallible<Type> {
-    let ty = packed_type(cx, parameter.ty)?;
+    let ty = exported_type(cx, parameter.ty)?;
     let (Some(pointee), Some(class)) = (parameter.attributes.byval, space::storage_class(ty.address_space())) else {
         return Ok(ty);
     };
@@ -72,7 +56,7 @@ fn passed_root(b: &mut Builder, parameter: &Parameter) -> Fallible<Option<(RootI
 }
 
 /// Copies stand in for the pointers only if their sizes are known, and the callee has no other way to their bytes.
-fn check_copies(b: &Builder, copies: &[(&Parameter, RootId, [Value; 2])]) -> Fallible {
+fn check_copies(b: &Builder, copies: &[(&Parameter, RootId, Pointer)]) -> Fallible {
     let is_alone = |own: &Parameter| own.attributes.noalias || own.attributes.byval.is_some();
     if copies.iter().any(|&(own, root, _)| !is_alone(own) || b.cx[root].size() == 0) {
         let fault = fault!("the pointers that an imported function takes need known sizes, and must not overlap");
@@ -80,7 +64,7 @@ fn check_copies(b: &Builder, copies: &[(&Parameter, RootId, [Value; 2])]) -> Fal
     }
     // `noalias` keeps apart the bytes that are accessed, but all that are passed get copied back.
     let returning = copies.iter().filter(|(own, ..)| own.attributes.byval.is_none());
-    let mut roots: Vec<_> = returning.map(|&(_, _, [base, _])| b.cx.constants.root(base)).collect();
+    let mut roots: Vec<_> = returning.map(|(_, _, outside)| b.cx.constants.root(outside.base)).collect();
     roots.sort_unstable();
     if roots.windows(2).any(|pair| pair[0].is_none() || pair[0] == pair[1]) {
         let fault = fault!("an imported function's pointers may lead into the same variable here");
@@ -89,63 +73,82 @@ fn check_copies(b: &Builder, copies: &[(&Parameter, RootId, [Value; 2])]) -> Fal
     Ok(())
 }
 
-fn copy(b: &mut Builder, root: RootId, outside: [Value; 2], inwards: bool) {
-    let (inside, length) = ([b.base(root), b.word(0)], b.word(b.cx[root].size()));
-    let (target, source) = if inwards { (inside, outside) } else { (outside, inside) };
-    b.push(Op::Copy { overlapping: false, volatile: false }, Type::VOID, &[&target, &source, &[length][..]].concat());
+fn copy(b: &mut Builder, root: RootId, outside: Pointer, inwards: bool) {
+    let inside = b.start_of(root);
+    let length = b.word(b.cx[root].size());
+    let [target, source] = if inwards { [inside, outside] } else { [outside, inside] };
+    let operands = [target.base, target.offset, source.base, source.offset, length];
+    b.push(Op::Copy { overlapping: false, volatile: false, align_log2: 0 }, Type::VOID, &operands);
 }
 
-impl Splitter<'_> {
-    /// Replaces the parameters of the builder's function, and returns the type of its result.
-    pub(super) fn signature(&mut self, b: &mut Builder, function: SymbolId) -> Fallible<Type> {
-        let Some(procedure) = self.module[function].procedure() else { return Ok(Type::VOID) };
-        for (old, parameter) in
-            std::mem::take(&mut b.f[BlockId::ENTRY].parameters).into_iter().zip(&procedure.parameters)
-        {
-            if let Some((root, ty)) = passed_root(b, parameter)? {
-                b.f.add_parameter(BlockId::ENTRY, ty, b.at);
-                self.splits.insert(old, pointers::to_start_of(b, root));
-                continue;
-            }
-            let ty = passed_type(b.cx, parameter)?;
-            if procedure.attributes.kernel && (b.cx.types.member_count(ty).is_some() || ty.is_bool()) {
-                let fault = fault!("a kernel cannot take `{}` as an argument", b.cx.types.show(parameter.ty));
-                return Err(fault.help("pass a struct through a `byval` pointer, and a boolean as an integer"));
-            }
-            let new = b.f.add_parameter(BlockId::ENTRY, ty, b.at);
-            let parts =
-                if parameter.attributes.byval.is_some() { vec![b.bitcast(new, parameter.ty)] } else { unpack(b, new) };
-            if let Rewrite::Replace(only) = self.define(b, old, parts) {
-                b.f.replace(old, only);
-            }
-        }
-        packed_type(b.cx, procedure.result)
+/// Replaces the parameters of the builder's function, and returns each old one with its parts.
+pub fn receive(b: &mut Builder, parameters: &[Parameter], is_kernel: bool) -> Fallible<Vec<(Value, Vec<Value>)>> {
+    if parameters.len() > MAX_PARAMETERS {
+        let fault = excess!("this has more parameters than SPIR-V's limit of {MAX_PARAMETERS}");
+        return Err(fault.help("gather them in a struct"));
     }
+    let mut received = Vec::new();
+    for (old, parameter) in std::mem::take(&mut b.f[BlockId::ENTRY].parameters).into_iter().zip(parameters) {
+        if let Some((root, ty)) = passed_root(b, parameter)? {
+            b.f.add_parameter(BlockId::ENTRY, ty, b.at);
+            received.push((old, pointers::to_start_of(b, root)));
+            continue;
+        }
+        let ty = passed_type(b.cx, parameter)?;
+        if is_kernel && (b.cx.types.member_count(ty).is_some() || ty.is_bool()) {
+            let fault = fault!("a kernel cannot take `{}` as an argument", b.cx.types.show(parameter.ty));
+            return Err(fault.help("pass a struct through a `byval` pointer, and a boolean as an integer"));
+        }
+        let new = b.f.add_parameter(BlockId::ENTRY, ty, b.at);
+        received.push((
+            old,
+            if parameter.attributes.byval.is_some() { vec![b.bitcast(new, parameter.ty)] } else { unpack(b, new) },
+        ));
+    }
+    Ok(received)
+}
 
-    pub(super) fn call(&mut self, b: &mut Builder, ty: Type, operands: &[Value]) -> Fallible<Vec<Value>> {
-        let callee = b.cx.constants.symbol(operands[0]).and_then(|callee| self.module[callee].procedure());
-        let (mut packed, mut copies) = (vec![operands[0]], Vec::new());
-        for (&argument, parameter) in operands[1..].iter().zip(callee.map_or(&[][..], |callee| &callee.parameters)) {
-            let argument = self.get(b, argument)?;
-            if let Some((root, ty)) = passed_root(b, parameter)? {
-                copies.push((parameter, root, pointers::address(b, &argument)));
-                packed.push(b.cx.constants.intern(ty, Constant::Variable(root)));
-                continue;
-            }
-            let (parts, wanted) = (argument.parts, passed_type(b.cx, parameter)?);
-            packed.push(if parameter.attributes.byval.is_some() {
-                b.bitcast(parts[0], wanted)
-            } else {
-                pack(b, &parts)
-            });
+pub fn call(
+    b: &mut Builder,
+    callee: Value,
+    parameters: &[Parameter],
+    ty: Type,
+    arguments: &[Split],
+) -> Fallible<Vec<Value>> {
+    let mut packed = vec![callee];
+    let mut copies = Vec::new();
+    for (argument, parameter) in arguments.iter().zip(parameters) {
+        if let Some((root, ty)) = passed_root(b, parameter)? {
+            copies.push((parameter, root, pointers::address(b, argument)));
+            packed.push(b.cx.constants.intern(ty, Constant::Variable(root)));
+            continue;
         }
-        let ty = packed_type(b.cx, ty)?;
-        check_copies(b, &copies)?;
-        copies.iter().for_each(|&(_, root, outside)| copy(b, root, outside, true));
-        let result = b.push(Op::Call, ty, &packed);
-        for (_, root, outside) in copies.into_iter().filter(|(parameter, ..)| parameter.attributes.byval.is_none()) {
-            copy(b, root, outside, false);
-        }
-        Ok(unpack(b, result))
+        let wanted = passed_type(b.cx, parameter)?;
+        packed.push(if parameter.attributes.byval.is_some() {
+            b.bitcast(argument.parts[0], wanted)
+        } else {
+            pack(b, &argument.parts)
+        });
     }
+    let ty = exported_type(b.cx, ty)?;
+    check_copies(b, &copies)?;
+    copies.iter().for_each(|&(_, root, outside)| copy(b, root, outside, true));
+    let result = b.push(Op::Call, ty, &packed);
+    for (_, root, outside) in copies.into_iter().filter(|(parameter, ..)| parameter.attributes.byval.is_none()) {
+        copy(b, root, outside, false);
+    }
+    Ok(unpack(b, result))
+}
+
+/// A call that will be inlined passes each part for itself. The last word of a function's address tells which it is.
+pub fn inlined(b: &mut Builder, op: Op, ty: Type, mut xs: &[Split]) -> Fallible<Vec<Value>> {
+    let mut operands = Vec::new();
+    if let (Op::CallThrough(_), [pointer, arguments @ ..]) = (op, xs) {
+        operands.extend(pointers::to_words(b, &pointer.parts).pop());
+        xs = arguments;
+    }
+    operands.extend(xs.iter().flat_map(|x| &x.parts));
+    let ty = packed_type(b.cx, ty)?;
+    let result = b.push(op, ty, &operands);
+    Ok(unpack(b, result))
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use spirv::Op as S;
 
-use super::parts::{Split, is_legal, is_scattered, parts_of, repack};
+use super::parts::{Split, is_legal, is_scattered, parts_of, repack, select};
 use super::{integers, pointers};
 use crate::diagnostic::Fallible;
 use crate::ir::{Builder, Op, Type, Value};
@@ -14,12 +14,15 @@ pub fn operation(b: &mut Builder, op: Op, ty: Type, xs: &[Split]) -> Fallible<Ve
     let literal = |b: &Builder, x: &Split| b.number(x.parts[0]).unwrap_or(0) as u32;
     Ok(match (op, xs) {
         (Op::Spirv(S::CompositeConstruct), _) => join(b, ty, xs.iter().flat_map(|x| x.parts.clone()).collect()),
+        (Op::Spirv(S::CompositeExtract), [x, index]) if x.ty.compound_index().is_some() && is_legal(b.cx, x.ty) => {
+            vec![b.extract(x.parts[0], literal(b, index))]
+        }
         (Op::Spirv(S::CompositeExtract), [x, index]) if scattered || !x.ty.is_vector() => {
-            x.parts[span(b, x, literal(b, index))?].to_vec()
+            x.parts[span(b, x.ty, x.parts.len(), literal(b, index))?].to_vec()
         }
         (Op::Spirv(S::CompositeInsert), [member, x, index]) if scattered || !ty.is_vector() => {
             let mut parts = x.parts.clone();
-            parts[span(b, x, literal(b, index))?].copy_from_slice(&member.parts);
+            parts[span(b, x.ty, x.parts.len(), literal(b, index))?].copy_from_slice(&member.parts);
             parts
         }
         (Op::Spirv(S::VectorShuffle), [x, y, picks @ ..]) if scattered => {
@@ -75,20 +78,16 @@ fn lane(b: &mut Builder, x: &Split, index: u32) -> Split {
     Split { ty: x.ty.element(), parts }
 }
 
-/// Where one member's parts lie among those of the whole.
-fn span(b: &Builder, x: &Split, index: u32) -> Fallible<Range<usize>> {
-    let (types, index) = (&b.cx.types, index as usize);
-    let Some(fields) = types.fields(x.ty) else {
-        let each = x.parts.len() / types.member_count(x.ty).unwrap_or(x.ty.count().into()) as usize;
+/// Where one member's parts lie among the `parts` of a whole of type `ty`.
+pub fn span(b: &Builder, ty: Type, parts: usize, index: u32) -> Fallible<Range<usize>> {
+    let index = index as usize;
+    let Some(fields) = b.cx.types.fields(ty) else {
+        let each = parts / b.cx.types.member_count(ty).unwrap_or(ty.count().into()) as usize;
         return Ok(index * each..(index + 1) * each);
     };
     let count = |&field: &Type| if is_legal(b.cx, field) { Ok(1) } else { parts_of(b.cx, field).map(|all| all.len()) };
     let start = fields[..index].iter().map(count).sum::<Fallible<usize>>()?;
     Ok(start..start + count(&fields[index])?)
-}
-
-pub fn select(b: &mut Builder, condition: Value, then: &[Value], otherwise: &[Value]) -> Vec<Value> {
-    then.iter().zip(otherwise).map(|(&then, &otherwise)| b.select(condition, then, otherwise)).collect()
 }
 
 /// A lane past the last is only poison to LLVM, but undefined behaviour to SPIR-V.

@@ -81,7 +81,8 @@ pub fn operation(b: &mut Builder, op: Op, ty: Type, xs: &[Split]) -> Fallible<Ve
 pub fn resize(b: &mut Builder, x: &Split, ty: Type, signed: bool) -> Fallible<Vec<Value>> {
     let (mut from, to, grows) = (parts_of(b.cx, x.ty)?, parts_of(b.cx, ty)?, ty.bits() > x.ty.bits());
     // An undefined value may be taken for any number, but not its extension.
-    let mut values: Vec<_> = x.parts.iter().map(|&part| if grows && !signed { b.freeze(part) } else { part }).collect();
+    let mut values: Vec<_> =
+        x.parts.iter().map(|&part| if grows && !signed && !b.cx.is_rust { b.freeze(part) } else { part }).collect();
     if let (&[only], [part]) = (&values[..], &to[..]) {
         let extended = if signed && grows { b.sign_extend(only, x.ty.bits()) } else { only };
         let moved = if signed && grows { b.sext(extended, part.ty) } else { b.zext(extended, part.ty) };

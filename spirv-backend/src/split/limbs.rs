@@ -2,8 +2,7 @@
 
 use spirv::{Op as S, OpenclStd100Op};
 
-use super::composites::select;
-use super::parts::Split;
+use super::parts::{Split, select};
 use crate::ir::{Builder, Op, Type, Value};
 
 /// Each ordering as a strict "less": whether it is signed, swaps its operands, and negates its result.

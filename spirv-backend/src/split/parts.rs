@@ -1,10 +1,7 @@
-//! The legal parts of any type, and of any constant.
+//! The legal parts of any type.
 
-use spirv::Op as S;
-
-use super::{Splitter, pointers};
-use crate::diagnostic::{Fallible, fault};
-use crate::ir::{Bits, Builder, Compound, Constant, Context, Kind, Op, Type, Value, mask, space};
+use crate::diagnostic::{Fallible, excess, fault};
+use crate::ir::{Bits, Builder, Compound, Context, Kind, Type, Value, space};
 use crate::limits::MAX_ELEMENTS;
 
 /// A value of the program's type `ty`.
@@ -29,8 +26,15 @@ pub fn is_legal(cx: &Context, ty: Type) -> bool {
             cx.platform.has_physical_pointers() && !ty.is_vector() && space::storage_class(ty.address_space()).is_some()
         }
         Kind::Compound => {
-            matches!(cx.types.get(ty), Some(Compound::TypedPointer { .. } | Compound::SampledImage(_)))
-                || cx.platform.has_physical_pointers() && cx.types.is_handle(ty) && !ty.is_vector()
+            matches!(
+                cx.types.get(ty),
+                Some(
+                    Compound::TypedPointer { .. }
+                        | Compound::SampledImage(_)
+                        | Compound::Columns { .. }
+                        | Compound::CooperativeMatrix { .. }
+                )
+            ) || cx.platform.has_physical_pointers() && cx.types.is_handle(ty) && !ty.is_vector()
         }
         _ => true,
     };
@@ -51,7 +55,7 @@ pub fn each_leaf(cx: &Context, ty: Type, offset: u64, visit: &mut dyn FnMut(u64,
     match (cx.types.leaves(ty), cx.types.member_count(ty)) {
         (0, _) => Ok(()),
         (leaves, _) if leaves > MAX_ELEMENTS => {
-            let fault = fault!("a value of `{}` has more scalars than the limit of {MAX_ELEMENTS}", cx.types.show(ty));
+            let fault = excess!("a value of `{}` has more scalars than the limit of {MAX_ELEMENTS}", cx.types.show(ty));
             Err(fault.help("keep it in memory, and use `llvm.memcpy` and `llvm.memset`"))
         }
         (_, None) => visit(offset, ty),
@@ -103,32 +107,27 @@ pub fn repack(b: &mut Builder, values: &[Value], from: &[Part], to: &[Part]) -> 
     to.iter().map(|part| bits.read(b, part.start, part.width, part.ty)).collect()
 }
 
-impl Splitter<'_> {
-    pub(super) fn constant(&mut self, b: &mut Builder, value: Value) -> Fallible<Vec<Value>> {
-        let ty = b.ty(value);
-        let from_words = |b: &mut Builder, word: &dyn Fn(u32) -> u64| {
-            let parts = parts_of(b.cx, ty)?;
-            let part = |part: &Part| b.int(part.ty, word(part.start % ty.bits().max(1) / 32) & mask(part.width));
-            Ok(parts.iter().map(part).collect())
-        };
-        match b.cx.constants.get(value).cloned().unwrap_or(Constant::Undef) {
-            Constant::Symbol(symbol) => self.address_of(b, symbol),
-            Constant::Expression(Op::Spirv(S::ConstantSampler), _) => Ok(vec![value]),
-            Constant::Expression(op, operands) => self.operation(b, op, ty, &operands),
-            Constant::Aggregate(members) => {
-                let members = members.iter().map(|&member| self.constant(b, member)).collect::<Fallible<Vec<_>>>()?;
-                Ok(super::composites::join(b, ty, members.concat()))
-            }
-            Constant::Root(root) => Ok(pointers::to_start_of(b, root)),
-            _ if is_legal(b.cx, ty) => Ok(vec![value]),
-            Constant::Bits(bits) => from_words(b, &|index| bits.checked_shr(32 * index).unwrap_or(0)),
-            Constant::Wide(words) => from_words(b, &|index| words.get(index as usize).map_or(0, |&word| word.into())),
-            Constant::Bytes(bytes) => {
-                let register = parts_of(b.cx, ty)?.first().map_or(Type::I32, |part| part.ty);
-                Ok(bytes.iter().map(|&byte| b.int(register, byte.into())).collect())
-            }
-            Constant::Specialised(_) => Ok(vec![b.zext(value, Type::I32)]),
-            _ => parts_of(b.cx, ty).map(|_| undefined(b, ty)),
-        }
+pub fn select(b: &mut Builder, condition: Value, then: &[Value], otherwise: &[Value]) -> Vec<Value> {
+    then.iter().zip(otherwise).map(|(&then, &otherwise)| b.select(condition, then, otherwise)).collect()
+}
+
+/// The type of one value that holds all the parts of a `ty`.
+pub fn packed_type(cx: &mut Context, ty: Type) -> Fallible<Type> {
+    let parts: Vec<_> = parts_of(cx, ty)?.iter().map(|part| part.ty).collect();
+    Ok(if let [only] = parts[..] { only } else { cx.types.record(parts) })
+}
+
+pub fn pack(b: &mut Builder, parts: &[Value]) -> Value {
+    let &[only] = parts else {
+        let ty = b.cx.types.record(parts.iter().map(|&part| b.ty(part)).collect());
+        return b.construct(ty, parts);
+    };
+    only
+}
+
+pub fn unpack(b: &mut Builder, packed: Value) -> Vec<Value> {
+    match b.cx.types.member_count(b.ty(packed)) {
+        Some(count) => (0..count as u32).map(|index| b.extract(packed, index)).collect(),
+        None => vec![packed],
     }
 }

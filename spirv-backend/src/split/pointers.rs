@@ -1,29 +1,37 @@
-//! Pointers and handles. A shader's pointer is an offset and then a base, which is also how it lies in memory.
+//! Pointers. A shader's is an offset and then a base. In memory those are two words, or else one address.
 
 use spirv::{Op as S, StorageClass};
 
 use super::parts::{Part, Split, parts_of, repack};
 use super::{integers, limbs};
 use crate::diagnostic::{Fallible, fault};
-use crate::ir::{Builder, Op, RootId, Type, Value, space};
+use crate::ir::{Builder, Op, Pointer, RootId, Type, Value, space};
 
 pub fn to_start_of(b: &mut Builder, root: RootId) -> Vec<Value> {
-    if b.cx.platform.has_physical_pointers() { vec![b.base(root)] } else { vec![b.word(0), b.base(root)] }
+    into(b, root, 0)
+}
+
+/// The parts of a pointer to the byte at `offset` in a root.
+pub fn into(b: &mut Builder, root: RootId, offset: u32) -> Vec<Value> {
+    let base = b.base(root);
+    let offset = b.int(b.cx.offset_type(), offset.into());
+    from_address(b, Pointer { base, offset })
 }
 
 /// The base and the offset, as accesses take them.
-pub fn address(b: &mut Builder, pointer: &Split) -> [Value; 2] {
+pub fn address(b: &mut Builder, pointer: &Split) -> Pointer {
     match pointer.parts[..] {
-        [offset, base] => [base, offset],
-        _ => [pointer.parts[0], b.zero(b.cx.offset_type())],
+        [offset, base] => Pointer { base, offset },
+        _ => Pointer { base: pointer.parts[0], offset: b.zero(b.cx.offset_type()) },
     }
 }
 
-pub fn check_storable(b: &Builder) -> Fallible {
-    if b.cx.platform.has_physical_pointers() || b.cx.types.data_layout.pointer_bytes == 8 {
-        return Ok(());
+fn from_address(b: &mut Builder, pointer: Pointer) -> Vec<Value> {
+    if b.cx.platform.has_physical_pointers() {
+        vec![b.push(Op::Advance, b.ty(pointer.base), &pointer.operands())]
+    } else {
+        vec![pointer.offset, pointer.base]
     }
-    Err(fault!("a shader's pointer needs 64 bits to be stored or cast").help("use a data layout with 64-bit pointers"))
 }
 
 pub fn is_pointer_operation(op: Op, xs: &[Split]) -> bool {
@@ -46,7 +54,8 @@ fn element_pointer(b: &mut Builder, element: Type, xs: &[Split]) -> Fallible<Vec
     if !b.cx.types.is_sized(element) {
         return Err(fault!("`{}` has no size", b.cx.types.show(element)));
     }
-    let ([base, mut offset], ty) = (address(b, &xs[0]), b.cx.offset_type());
+    let Pointer { base, mut offset } = address(b, &xs[0]);
+    let ty = b.cx.offset_type();
     let (mut indexed, mut constant) = (None, 0u64);
     for index in &xs[1..] {
         let (index, types) = (integers::resize(b, index, ty, true)?[0], &b.cx.types);
@@ -62,11 +71,7 @@ fn element_pointer(b: &mut Builder, element: Type, xs: &[Split]) -> Fallible<Vec
         }
     }
     let offset = b.offset_by(offset, constant as i64);
-    Ok(if b.cx.platform.has_physical_pointers() {
-        vec![b.push(Op::Advance, b.ty(base), &[base, offset])]
-    } else {
-        vec![offset, base]
-    })
+    Ok(from_address(b, Pointer { base, offset }))
 }
 
 fn space_cast(b: &mut Builder, pointer: Value, ty: Type) -> Fallible<Value> {
@@ -88,38 +93,53 @@ fn space_cast(b: &mut Builder, pointer: Value, ty: Type) -> Fallible<Value> {
 
 const WORDS: [Part; 2] = [Part { ty: Type::I32, start: 0, width: 32 }, Part { ty: Type::I32, start: 32, width: 32 }];
 
-/// Turns the parts of a shader's pointers into the words of their addresses, or with [`Op::BaseOfHighWord`] back.
-pub fn rebase(b: &mut Builder, op: Op, parts: &mut [Value]) {
-    for [offset, base] in parts.as_chunks_mut().0 {
-        *base = b.push(op, Type::I32, &[*base, *offset]);
+/// The words that a shader's pointers are in memory, from their parts.
+pub fn to_words(b: &mut Builder, parts: &[Value]) -> Vec<Value> {
+    let mut words = Vec::new();
+    for &[offset, base] in parts.as_chunks().0 {
+        if b.cx.has_narrow_pointers() {
+            words.push(b.push(Op::Address, Type::I32, &[base, offset]));
+        } else {
+            words.extend([offset, b.push(Op::HighWord, Type::I32, &[base, offset])]);
+        }
     }
+    words
+}
+
+pub fn from_words(b: &mut Builder, words: &[Value]) -> Vec<Value> {
+    if b.cx.has_narrow_pointers() {
+        return words
+            .iter()
+            .flat_map(|&word| [Op::OffsetOf, Op::BaseOf].map(|op| b.push(op, Type::I32, &[word])))
+            .collect();
+    }
+    let parts = |&[offset, high]: &[Value; 2]| [offset, b.push(Op::BaseOfHighWord, Type::I32, &[high, offset])];
+    words.as_chunks().0.iter().flat_map(parts).collect()
 }
 
 fn to_integer(b: &mut Builder, pointer: &Split) -> Fallible<Split> {
-    check_storable(b)?;
-    let [offset, base] = pointer.parts[..] else {
+    if b.cx.platform.has_physical_pointers() {
         let ty = b.cx.offset_type();
         return Ok(Split { ty, parts: vec![b.spirv(S::ConvertPtrToU, ty, &pointer.parts)] });
-    };
-    let (mut words, parts) = ([offset, base], parts_of(b.cx, Type::I64)?);
-    rebase(b, Op::HighWord, &mut words);
-    Ok(Split { ty: Type::I64, parts: repack(b, &words, &WORDS, &parts) })
+    }
+    let words = to_words(b, &pointer.parts);
+    let ty = Type::int(32 * words.len() as u32);
+    let parts = parts_of(b.cx, ty)?;
+    Ok(Split { ty, parts: repack(b, &words, &WORDS[..words.len()], &parts) })
 }
 
 fn from_integer(b: &mut Builder, number: &Split, ty: Type) -> Fallible<Vec<Value>> {
-    check_storable(b)?;
     if b.cx.platform.has_physical_pointers() {
         let address = integers::resize(b, number, b.cx.offset_type(), false)?;
         return Ok(vec![b.spirv(S::ConvertUToPtr, ty, &address)]);
     }
     let parts = parts_of(b.cx, number.ty)?;
-    let mut words = repack(b, &number.parts, &parts, &WORDS);
-    rebase(b, Op::BaseOfHighWord, &mut words);
-    Ok(words)
+    let words = repack(b, &number.parts, &parts, &WORDS[..if b.cx.has_narrow_pointers() { 1 } else { 2 }]);
+    Ok(from_words(b, &words))
 }
 
 fn compare(b: &mut Builder, opcode: S, x: &Split, y: &Split) -> Fallible<Value> {
-    if b.cx.platform.has_physical_pointers() {
+    if b.cx.platform.has_physical_pointers() || b.cx.has_narrow_pointers() {
         let (x, y) = (to_integer(b, x)?, to_integer(b, y)?);
         return Ok(b.compare(opcode, x.parts[0], y.parts[0]));
     }
@@ -127,16 +147,4 @@ fn compare(b: &mut Builder, opcode: S, x: &Split, y: &Split) -> Fallible<Value> 
     let bias = if matches!(opcode, S::IEqual | S::INotEqual) { 0 } else { 1u32 << 31 };
     let [x, y] = [x, y].map(|pointer| [b.xor(pointer.parts[0], bias), pointer.parts[1]]);
     limbs::compare(b, opcode, &x, &y, 64).ok_or_else(|| fault!("pointers cannot be compared this way"))
-}
-
-/// The operations on a shader's resources. Of a name they need only the base.
-pub fn on_handles(b: &mut Builder, op: Op, ty: Type, xs: &[Split]) -> Fallible<Vec<Value>> {
-    let operands: Vec<_> = xs.iter().filter_map(|x| x.parts.last().copied()).collect();
-    Ok(match op {
-        Op::Contents => vec![b.word(0), operands[0]],
-        Op::Texel => vec![b.word(0), b.push(op, Type::I32, &operands)],
-        Op::Handle(..) => vec![b.push(op, Type::I32, &operands)],
-        _ if super::is_legal(b.cx, ty) && xs.iter().all(|x| x.parts.len() == 1) => vec![b.push(op, ty, &operands)],
-        _ => return Err(fault!("an image's channels have at most 64 bits")),
-    })
 }

@@ -4,13 +4,18 @@
 //! No block is copied. An edge that cannot nest sets the variable `next` and falls out, and its target, which comes
 //! after the innermost construct that holds all its edges, runs under a test of `next` if anything else is on its way.
 
+mod barriers;
 mod counters;
+mod hints;
 mod loops;
 mod nest;
 mod repair;
 mod routes;
 mod tidy;
 mod tokens;
+
+pub use barriers::survive_traps;
+pub use hints::mark_loops;
 
 use crate::diagnostic::Fallible;
 use crate::ir::{Builder, Dominators};

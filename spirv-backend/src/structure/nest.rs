@@ -2,6 +2,18 @@
 //!
 //! A forward edge either nests its target in an arm, or is deferred: it falls out of the open constructs. A node is
 //! ready once all its edges are deferred, and is placed in the innermost sequence that began before the first of them.
+//!
+//! Take `if (a || b) X; Y`, whose edges are A → X, A → B, B → X, B → Y and X → Y.
+//!
+//! 1. At A, only one edge leads to B, so B nests in an arm. X has two, so the edge to it is deferred.
+//! 2. At B neither target can nest. It sets `next` to X or Y, and defers both edges.
+//! 3. X is now ready. Its first edge came before B's arm began, so it is placed after A's selection. An edge to Y is
+//!    still on its way there, so X runs under a test of `next`.
+//! 4. X defers the last edge to Y. Nothing else is on its way, so Y needs no test.
+//!
+//! ```text
+//! next = X;  if (!a) { next = b ? X : Y; }  if (next == X) { X }  Y
+//! ```
 
 use std::collections::BinaryHeap;
 
@@ -183,9 +195,7 @@ impl Nester<'_, '_> {
         self.b.f[self.b.block].insts.extend(insts);
         self.b.at = exit.at;
         let targets = &self.routes.of_block[block.index()];
-        if let Some(innermost) =
-            self.open_loops.last_mut().filter(|_| matches!(exit.hint, Hint::Unroll | Hint::DontUnroll))
-        {
+        if let Some(innermost) = self.open_loops.last_mut().filter(|_| exit.hint.is_for_loop()) {
             innermost.hint = exit.hint;
         }
         match (&exit.transfer, exit.operand, &targets[..]) {

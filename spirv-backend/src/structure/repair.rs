@@ -40,7 +40,10 @@ pub fn restore_dominance(b: &mut Builder) {
     let homes = b.f.homes(&dominators.cfg.order);
     let mut variables: Vec<Option<u32>> = vec![None; b.f.len()];
     let mut reach = |b: &mut Builder, value: Value| {
-        if value.is_constant() || homes[value.index()].is_none_or(|home| dominators.dominates(home, b.block)) {
+        if value.is_constant()
+            || b.ty(value) == Type::TOKEN
+            || homes[value.index()].is_none_or(|home| dominators.dominates(home, b.block))
+        {
             return value;
         }
         let ty = b.ty(value);

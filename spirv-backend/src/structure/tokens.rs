@@ -5,7 +5,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::ir::{BlockId, Builder, Dominators, Exit, Op, Value};
+use crate::ir::{BlockId, Builder, Dominators, Op, Value};
 
 /// Returns the edges that are not there, each from a user to a header.
 pub fn take_tokens(b: &mut Builder) -> Vec<(BlockId, BlockId)> {
@@ -33,19 +33,11 @@ pub fn take_tokens(b: &mut Builder) -> Vec<(BlockId, BlockId)> {
                 continue;
             }
             if let Some((_, end)) = last_use.filter(|&(earlier, _)| earlier != header) {
-                piece = split(b, piece, end);
+                piece = b.f.split_block(piece, end);
             }
             growth.extend(header.map(|header| (piece, header)));
             last_use = Some((header, b.f[piece].insts.len()));
         }
     }
     growth
-}
-
-/// Moves the instructions from `at` on to a block of their own, which can then lie outside the loop.
-fn split(b: &mut Builder, block: BlockId, at: usize) -> BlockId {
-    let rest = b.f.add_block();
-    b.f[rest].insts = b.f[block].insts.split_off(at);
-    b.f[rest].exit = std::mem::replace(&mut b.f[block].exit, Exit::jump(rest, Vec::new()));
-    rest
 }

@@ -72,6 +72,7 @@ struct Breach {
     kind: InvalidKind,
     rule: String,
     instruction: Option<String>,
+    index: Option<usize>,
 }
 
 /// How far a module got.
@@ -90,12 +91,22 @@ type Verdict = Result<(), Invalid>;
 
 impl Invalid {
     fn new(rule: impl Into<String>) -> Self {
-        Self(Box::new(Breach { kind: InvalidKind::Malformed, rule: rule.into(), instruction: None }))
+        Self(Box::new(Breach { kind: InvalidKind::Malformed, rule: rule.into(), instruction: None, index: None }))
     }
 
     fn at(mut self, instruction: String) -> Self {
         self.0.instruction = Some(instruction);
         self
+    }
+
+    fn numbered(mut self, index: Option<usize>) -> Self {
+        self.0.index = index;
+        self
+    }
+
+    /// How many instructions come before the one that breaks a rule.
+    pub fn instruction_index(&self) -> Option<usize> {
+        self.0.index
     }
 
     fn of_kind(mut self, kind: InvalidKind) -> Self {

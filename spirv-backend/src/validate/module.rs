@@ -224,7 +224,7 @@ impl<'m, 'a> Inst<'m, 'a> {
 
     #[cold]
     pub fn breaks(self, rule: fmt::Arguments) -> Invalid {
-        Invalid::new(rule.to_string()).at(text::instruction(self))
+        Invalid::new(rule.to_string()).at(text::instruction(self)).numbered((self.index as usize).checked_sub(1))
     }
 
     pub fn arg(self, position: usize) -> u32 {

@@ -8,12 +8,12 @@ mod types;
 pub use types::{access, case, cast_type, result_type, same_type};
 
 use crate::diagnostic::{Fault, Position, fault};
-use crate::ir::{BlockId, Context, Definition, Dominators, Function, Kind, Module, Value};
+use crate::ir::{BlockId, Context, Definition, Dominators, Function, Kind, Module, SymbolId, Value};
 use crate::limits::{MAX_ERRORS, MAX_NESTING};
 
-pub fn check(module: &Module, cx: &Context) -> Vec<Fault> {
+pub fn check(module: &Module, cx: &Context, symbols: impl Iterator<Item = SymbolId>) -> Vec<Fault> {
     let mut faults = Vec::new();
-    for symbol in &module.symbols {
+    for symbol in symbols.map(|id| &module[id]) {
         let aliased = |definition: &&Definition| match definition {
             Definition::Alias(target) => cx.constants.symbol(*target).map(|target| &module[target].definition),
             _ => None,

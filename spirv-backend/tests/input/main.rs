@@ -11,7 +11,12 @@ const ENTRY: &str = "attributes #0 = { \"hlsl.shader\"=\"compute\" \"hlsl.numthr
 
 /// Compiles on the smallest stack that we promise to fit.
 fn compile_bytes(bytes: &[u8]) -> Result<Compiled, Error> {
-    let compile = || spirv_backend::compile(&Source::decode("shader.ll", bytes)?, &Options::default());
+    let compile = || {
+        spirv_backend::compile(
+            &Source::decode("shader.ll", bytes)?,
+            &Options { check_passes: true, ..Options::default() },
+        )
+    };
     std::thread::scope(|scope| {
         std::thread::Builder::new().stack_size(2 << 20).spawn_scoped(scope, compile).unwrap().join().unwrap()
     })

@@ -87,6 +87,8 @@ impl Session {
 
     fn optimise(&mut self, ir: String) -> Next {
         let mut arguments = self.recipe.common_arguments();
+        // That pass would take one lane of a padded matrix from where a plain vector has it.
+        arguments.extend(["-mllvm", "-disable-vector-combine"].map(String::from));
         arguments.extend(["-xir", "-S", "-emit-llvm", "-O2", "-"].map(String::from));
         self.call(Step::Optimise, arguments, ir)
     }

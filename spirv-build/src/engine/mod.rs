@@ -4,6 +4,7 @@
 //! Every [`Engine::update`] looks at the whole folder and trusts no report of what changed, so one update after any
 //! sequence of edits gives what a clean build would.
 
+mod blame;
 mod crates;
 mod discover;
 mod failures;

@@ -6,17 +6,17 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Instant;
 
-use spirv_backend::{Compiled, Diagnostic, Error, Library, Options, Source};
+use spirv_backend::{Compiled, Error, Library, Options, Source};
 
 use super::crates::EntryPoint;
 use super::discover::{self, Listing, Shader};
 use super::failures::Failures;
 use super::files::{Contents, Files, sha256};
 use super::front_end::{Lowering, Program};
-use super::jobs;
 use super::linked::{Linked, Version};
 use super::report::{Built, Failure, Observer, Progress, Report};
 use super::store::{Step, Store, cache_file};
+use super::{blame, jobs};
 use crate::config::Config;
 use crate::generate::rust;
 use crate::pipeline::Membership;
@@ -279,7 +279,7 @@ impl Pass<'_> {
         let compiled = panic::catch_unwind(AssertUnwindSafe(|| backend(&settings.options))).map_err(|_| {
             advise(format!("the compiler crashed on `{name}`"), "this is a bug in spirv-build: please report it")
         })?;
-        let compiled = compiled.map_err(|error| name_file(error, name))?;
+        let compiled = compiled.map_err(|error| blame::place(error, name))?;
         if let Some(validator) = &settings.spirv_val {
             let Compiled { words, environment, reflection, .. } = &compiled;
             crate::spirv_val(
@@ -292,14 +292,4 @@ impl Pass<'_> {
         }
         Ok(compiled)
     }
-}
-
-/// Among the errors of a whole folder, one with no position has to say which file it is about.
-fn name_file(mut error: Error, file: &str) -> Error {
-    for Diagnostic { message, location, .. } in &mut error.diagnostics {
-        if location.is_none() && !message.contains(file) {
-            *message = format!("{file}: {message}");
-        }
-    }
-    error
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::ops::ControlFlow;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -112,6 +112,12 @@ impl Failure {
             None => self.error.render(colour),
         }
     }
+}
+
+/// A path as messages show it: from the current folder, if it lies below that.
+pub(super) fn from_here(path: &Path) -> String {
+    let here = std::env::current_dir().unwrap_or_default();
+    path.strip_prefix(here).unwrap_or(path).display().to_string()
 }
 
 /// Removes the sequences `ESC [ … m`, which are the only ones that rustc prints.

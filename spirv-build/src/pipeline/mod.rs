@@ -175,7 +175,7 @@ impl Pipeline {
             Vec::new()
         });
         if !diagnostics.is_empty() {
-            return Err(Error { diagnostics });
+            return Err(Error::new(spirv_backend::ErrorKind::Input, diagnostics));
         }
         let requirements = requirements(&parts, &layout);
         Ok(Self { name: declaration.name.text.clone(), parts, layout, requirements, vertex_buffers })

@@ -80,8 +80,9 @@ pub fn lower_hlsl(files: &[(&str, &str)], settings: &str) -> Result<String, Stri
 /// Compiles IR that must give a valid module.
 #[track_caller]
 pub fn compile(ir: &str, options: &Options) -> Compiled {
-    let compiled = spirv_backend::compile(&Source::new("test.ll", ir), options)
-        .unwrap_or_else(|error| panic!("{error}\nwith {options:?}, in:\n{ir}"));
+    let compiled =
+        spirv_backend::compile(&Source::new("test.ll", ir), &Options { check_passes: true, ..options.clone() })
+            .unwrap_or_else(|error| panic!("{error}\nwith {options:?}, in:\n{ir}"));
     assert_eq!(validate(&compiled.words, compiled.environment), Ok(()));
     // A module that needs scalar layout must say so.
     let scalar_layout = compiled.reflection.requirements.device_features.contains(&"scalarBlockLayout");
@@ -93,7 +94,7 @@ pub fn compile(ir: &str, options: &Options) -> Compiled {
 /// The message for IR that must not compile.
 #[track_caller]
 pub fn refusal(ir: &str, options: &Options) -> String {
-    match spirv_backend::compile(&Source::new("test.ll", ir), options) {
+    match spirv_backend::compile(&Source::new("test.ll", ir), &Options { check_passes: true, ..options.clone() }) {
         Ok(compiled) => panic!("this compiled:\n{}", text(&compiled)),
         Err(error) => error.to_string(),
     }

@@ -3,7 +3,7 @@
 use spirv::{FPRoundingMode as Mode, GlslStd450Op as G, Op as S};
 
 use super::super::How::With;
-use super::super::{Call, Intrinsic, float, integer};
+use super::super::{Call, Intrinsic, casts, float, integer};
 use crate::diagnostic::{Fallible, fault};
 use crate::ir::{Builder, Op, Type, Value};
 
@@ -63,9 +63,9 @@ fn convert(b: &mut Builder, call: &Call, signed_source: bool, signed: bool) -> F
     } else if from.is_float() {
         x = rounding.map_or(Ok(x), |row| float::unary(b, row.2, x))?;
         return if saturates {
-            float::saturating_to_integer(b, x, ty, signed)
+            casts::saturating_to_integer(b, x, ty, signed)
         } else {
-            float::to_integer(b, x, ty, signed)
+            casts::to_integer(b, x, ty, signed)
         };
     } else if saturates {
         x = clamp_to(b, x, signed_source, ty, signed);

@@ -5,7 +5,7 @@ use spirv::{Dim, ImageOperands, Op as S};
 use super::super::How::With;
 use super::super::{Call, Intrinsic, Row, row};
 use crate::diagnostic::{Fallible, fault};
-use crate::ir::{Builder, Compound, Constant, ImageType, Op, Type, Value};
+use crate::ir::{Builder, Compound, ImageType, Type, Value};
 
 const TABLE: &[Row] = &[
     ("read_imagef", "x:h?*", With(read)),
@@ -128,9 +128,6 @@ fn query(b: &mut Builder, call: &Call, opcode: S, first: u32) -> Fallible<Value>
     Ok(b.add(answer, first))
 }
 
-/// The bits of a `sampler_t` are its normalisation, its addressing mode and its filter, from the lowest up.
 fn sampler(b: &mut Builder, call: &Call) -> Fallible<Value> {
-    let bits = call.constant(b, 0)? as u32;
-    let fields = [(bits >> 1 & 7).min(4), bits & 1, bits >> 5 & 1].map(|field| b.literal(field));
-    Ok(b.cx.constants.intern(call.ty, Constant::Expression(Op::Spirv(S::ConstantSampler), fields.into())))
+    call.constant(b, 0).map(|bits| b.constant_sampler(call.ty, bits as u32))
 }

@@ -7,6 +7,7 @@ mod images;
 mod integers;
 mod library;
 mod mangling;
+mod opaque;
 mod unsupported;
 
 pub use atomics::atomic_access;
@@ -14,11 +15,12 @@ pub use conversions::raw_convert;
 pub use groups::{raw_async_copy, raw_wait};
 pub use library::find as find_standard;
 pub use mangling::{Mangled, demangle};
+pub use opaque::{opaque_type, unwrap_arguments};
 
 use spirv::{BuiltIn as B, Op as S, OpenclStd100Op as Cl};
 
 use super::How::{Input, Nothing, With};
-use super::{Call, Intrinsic, Row, float, hlsl, memory, row};
+use super::{Call, Intrinsic, Row, float, memory, row, vector};
 use crate::diagnostic::{Fallible, fault};
 use crate::ir::{Builder, Op, Type, Value, space};
 
@@ -102,7 +104,7 @@ fn sign_bit(b: &mut Builder, call: &Call) -> Fallible<Value> {
 
 fn test_signs(b: &mut Builder, call: &Call, whole: S, pairwise: S) -> Value {
     let negative = b.slt(call[0], 0);
-    let holds = hlsl::test_lanes(b, negative, whole, pairwise);
+    let holds = vector::test_lanes(b, negative, whole, pairwise);
     b.zext(holds, call.ty)
 }
 

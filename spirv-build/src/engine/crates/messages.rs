@@ -1,13 +1,13 @@
 //! Reads what cargo prints with `--message-format=json`.
 
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::{env, fs};
 
 use jzon::JsonValue;
 use spirv_backend::{Diagnostic, Location};
 
 use super::unit::Unit;
-use crate::engine::report::without_colour;
+use crate::engine::report::{from_here, without_colour};
 
 /// What rustc puts before a file's name.
 const FILE_MARKS: [&str; 2] = ["--> ", "::: "];
@@ -73,7 +73,7 @@ impl Messages {
             && let Ok(text) = fs::read_to_string(&file)
         {
             let offset = |key: &str| span[key].as_usize().unwrap_or(0);
-            error = error.at(Location::new(&shown(&file), &text, offset("byte_start")..offset("byte_end")));
+            error = error.at(Location::new(&from_here(&file), &text, offset("byte_start")..offset("byte_end")));
             self.blamed.push(file);
         }
         self.errors.push(error);
@@ -86,16 +86,11 @@ fn with_usable_path(line: &str, package: &Path) -> String {
         let plain = without_colour(line);
         let position = FILE_MARKS.iter().find_map(|mark| plain.trim_start().strip_prefix(mark))?;
         let name = position.rsplitn(3, ':').last()?;
-        Some(line.replacen(name, &shown(&locate(name, package)?), 1))
+        Some(line.replacen(name, &from_here(&locate(name, package)?), 1))
     };
     rewritten().unwrap_or_else(|| line.to_owned())
 }
 
 fn locate(name: &str, package: &Path) -> Option<PathBuf> {
     package.ancestors().map(|root| root.join(name)).find(|path| path.is_file())
-}
-
-fn shown(path: &Path) -> String {
-    let here = env::current_dir().unwrap_or_default();
-    path.strip_prefix(here).unwrap_or(path).display().to_string()
 }

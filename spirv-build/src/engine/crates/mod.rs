@@ -3,7 +3,6 @@
 //! Cargo runs only for a crate whose inputs have changed, since even a run that does nothing takes longer than most
 //! shaders do.
 
-mod backend;
 mod command;
 mod inputs;
 mod manifest;
@@ -230,7 +229,7 @@ impl Crates {
             // Read now, since the next crate may be from another workspace, and have a dependency of the same name.
             let program = self.program(workshop, manifest, &outcome);
             jobs::for_each(program.files.len(), threads, &|index| drop(program.files[index].library()));
-            outcome.entry_points = backend::entry_points(program.files[0].library()?);
+            outcome.entry_points = spirv_backend::entry_points(program.files[0].library()?);
         }
         store.record(&id, key, outcome.to_fields(), &[])?;
         Ok(Some(outcome))

@@ -5,9 +5,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock, Weak};
 
-use spirv_backend::{Compiled, Error, Options};
+use spirv_backend::{Compiled, Error, Library, Options};
 
-use super::backend::{self, Library};
 use super::inputs::stamps;
 use crate::{advise, cannot};
 
@@ -79,6 +78,6 @@ impl EntryPoint {
 
     pub fn compile(&self, options: &Options) -> Result<Compiled, Error> {
         let libraries: Vec<_> = self.program.files.iter().map(|file| file.library()).collect::<Result<_, _>>()?;
-        backend::compile_entry_point(&self.path, &libraries, options)
+        spirv_backend::compile_entry_point(&self.path, &libraries, options)
     }
 }

@@ -17,7 +17,8 @@ fn importer(declarations: &str, body: &str) -> String {
 /// What the importer puts once it is linked with the exporter.
 fn run_linked(importer: &str, exporter: &str) -> Vec<u32> {
     let [importer, exporter] = [importer, exporter].map(|ir| compile(ir, &Options::default()));
-    let linked = Compiled { words: link(&[&importer.words, &exporter.words]), ..importer };
+    let mut linked: Compiled = importer;
+    linked.words = link(&[&linked.words, &exporter.words]);
     let (output, mut pass) = (Resource::storage(&[0_u32; 16]), Pass::new(Work::Dispatch([1; 3])));
     pass.bindings.insert((3, 1), vec![&output]);
     pass.run(&[linked]);

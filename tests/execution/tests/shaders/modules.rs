@@ -125,14 +125,14 @@ fn three_lanes_take_sixteen_bytes_in_clang_22s_layout() {
 }
 
 #[test]
-fn a_subpass_input_is_refused_with_the_remedy() {
+fn a_subpass_input_without_an_attachment_is_refused_with_the_remedy() {
     let ir = fragment_ir(
         r#"%Subpass = type target("spirv.Image", float, 6, 2, 0, 0, 2, 0)"#,
         "%input = bind %Subpass, 0
         put float = call float @res.load.typedbuffer(%Subpass %input, <2 x i32> zeroinitializer)",
     );
     let message = refusal(&ir, &Options::default());
-    assert!(message.contains("attachment index") && message.contains("as a 2D image"), "{message}");
+    assert!(message.contains("attachment index") && message.contains("InputAttachmentIndex="), "{message}");
 }
 
 #[test]

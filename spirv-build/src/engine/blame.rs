@@ -1,0 +1,36 @@
+//! Completes the backend's errors with what only the file system knows.
+
+use std::fs;
+use std::path::Path;
+
+use spirv_backend::{Diagnostic, Error, Location};
+
+use super::report::from_here;
+
+/// Gives each diagnostic that has no position its line of the front end's source, or else the shader's `name`.
+pub(super) fn place(mut error: Error, name: &str) -> Error {
+    for diagnostic in error.diagnostics.iter_mut().filter(|diagnostic| diagnostic.location.is_none()) {
+        diagnostic.location = source_line(diagnostic);
+        if diagnostic.location.is_none() && !diagnostic.message.contains(name) {
+            diagnostic.message = format!("{name}: {}", diagnostic.message);
+        }
+    }
+    error
+}
+
+/// Debug info has only the start of an expression, so the word there is underlined.
+fn source_line(diagnostic: &Diagnostic) -> Option<Location> {
+    let frame = diagnostic.own_frame()?;
+    let path = Path::new(&frame.directory).join(&frame.file);
+    let text = fs::read_to_string(&path).ok()?;
+    let mut lines = text.split_inclusive('\n');
+    let line_start: usize = lines.by_ref().take(frame.line.checked_sub(1)? as usize).map(str::len).sum();
+    let line = lines.next()?;
+    let indent = line.len() - line.trim_start().len();
+    let start = frame
+        .column
+        .checked_sub(1)
+        .map_or(Some(indent), |column| line.char_indices().nth(column as usize).map(|(offset, _)| offset))?;
+    let length = line[start..].find(|c| !unicode_ident::is_xid_continue(c)).unwrap_or(line.len() - start);
+    Some(Location::new(&from_here(&path), &text, line_start + start..line_start + start + length))
+}
