@@ -195,21 +195,29 @@ fn saving_hlsl_changes_the_pixels() {
     app.close();
 }
 
-#[test]
-fn the_hot_reload_template_works_when_copied() {
-    let project = template("hot-reload");
-    let app = App::start(&project, &[]);
+/// From a template's gradient to blue, past an error. `edit` is applied to the file at `path`.
+fn assert_a_save_turns_it_blue(project: &Project, path: &str, edit: impl Fn(String) -> String) {
+    let app = App::start(project, &[]);
     eventually("there is a gradient", || app.pixels().last().is_some_and(|&[red, green, _]| red > 250 && green > 250));
-    project.replace(
-        "shaders/colour.ll",
-        "<4 x float> %rgba,",
-        "<4 x float> <float 0.0, float 0.0, float 1.0, float 1.0>,",
-    );
+    let blue = edit(project.read(path));
+    project.write(path, &blue);
     eventually("it turns blue", || app.shows(BLUE));
-    let good = project.read("shaders/colour.ll");
-    project.write("shaders/colour.ll", good.replace("ret void", "oops"));
+    project.write(path, format!("oops\n{blue}"));
     app.assert_keeps_behind_a_problem(BLUE);
-    project.write("shaders/colour.ll", good);
+    project.write(path, blue);
     eventually("the error goes", || app.shows(BLUE));
     app.close();
+}
+
+#[test]
+fn the_hot_reload_template_works_when_copied_and_with_its_shaders_in_hlsl() {
+    let project = template("hot-reload");
+    let blue = "<4 x float> <float 0.0, float 0.0, float 1.0, float 1.0>,";
+    assert_a_save_turns_it_blue(&project, "shaders/colour.ll", |text| text.replace("<4 x float> %rgba,", blue));
+
+    project.remove("shaders");
+    project.copy("templates/hlsl-window", "shaders");
+    assert_a_save_turns_it_blue(&project, "shaders/colour.frag.hlsl", |text| {
+        text.replace("uv, wave * wave", "0, 0, 1")
+    });
 }
