@@ -32,6 +32,19 @@ pub(crate) struct FrontEnd {
     pub recipe: Option<Recipe>,
 }
 
+/// A table of `spirv.toml` that applies to some files.
+#[derive(Debug)]
+struct Scoped<T> {
+    files: Vec<Pattern>,
+    value: T,
+}
+
+impl<T> Scoped<T> {
+    fn for_file(&self, path: &str) -> Option<&T> {
+        any_matches(&self.files, path).then_some(&self.value)
+    }
+}
+
 #[derive(Debug, Default)]
 pub(crate) struct Config {
     pub include: Option<Vec<Pattern>>,
@@ -39,9 +52,9 @@ pub(crate) struct Config {
     pub pipelines: Vec<Declaration>,
     pub link: Vec<Pattern>,
     pub languages: Vec<Language>,
-    front_ends: Vec<(Vec<Pattern>, Vec<String>)>,
+    commands: Vec<Scoped<Vec<String>>>,
     top: Layer,
-    overrides: Vec<(Vec<Pattern>, Layer)>,
+    overrides: Vec<Scoped<Layer>>,
 }
 
 impl Config {
@@ -70,13 +83,13 @@ impl Config {
         for mut table in reader.tables(&mut root, "front-end") {
             reader.require(&table, &["files", "command"]);
             let files = reader.patterns(&mut table, "files").unwrap_or_default();
-            config.front_ends.extend(reader.command(&mut table).map(|command| (files, command)));
+            config.commands.extend(reader.command(&mut table).map(|value| Scoped { files, value }));
             reader.refuse_rest(table);
         }
         for mut table in reader.tables(&mut root, "override") {
             reader.require(&table, &["files"]);
             let files = reader.patterns(&mut table, "files").unwrap_or_default();
-            config.overrides.push((files, reader.layer(&mut table)));
+            config.overrides.push(Scoped { files, value: reader.layer(&mut table) });
             reader.refuse_rest(table);
         }
         config.pipelines = reader.pipelines(&mut root);
@@ -92,7 +105,7 @@ impl Config {
             self.later_layers(source).for_each(|layer| settings.apply(&layer.source));
             settings
         };
-        if let Some((_, words)) = self.front_ends.iter().rfind(|(files, _)| any_matches(files, path)) {
+        if let Some(words) = self.commands.iter().rev().find_map(|command| command.for_file(path)) {
             let fill = |word: &String| if word == DEFINES { settings().define_options() } else { vec![word.clone()] };
             return Some(FrontEnd { command: words.iter().flat_map(fill).collect(), recipe: None });
         }
@@ -112,7 +125,7 @@ impl Config {
     }
 
     fn overrides_of<'a>(&'a self, path: &str) -> impl DoubleEndedIterator<Item = &'a Layer> {
-        self.overrides.iter().filter(move |(files, _)| any_matches(files, path)).map(|(_, layer)| layer)
+        self.overrides.iter().filter_map(move |layer| layer.for_file(path))
     }
 
     fn variant_layers(&self, path: &str) -> Option<&BTreeMap<String, Layer>> {
@@ -126,7 +139,7 @@ impl Config {
     }
 
     pub fn override_patterns(&self) -> impl Iterator<Item = &Pattern> {
-        self.overrides.iter().flat_map(|(files, _)| files)
+        self.overrides.iter().flat_map(|layer| &layer.files)
     }
 
     /// Layers the top of the file, the build script's settings, the overrides that match, and the variant.

@@ -10,7 +10,6 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
-use sha2::{Digest, Sha256};
 use spirv_backend::MAX_SOURCE_BYTES;
 
 use crate::locked;
@@ -22,7 +21,7 @@ pub(super) const TICK: Duration = Duration::from_millis(25);
 const LARGEST_HASHED_INPUT: u64 = 256 << 10;
 
 pub(crate) fn sha256(bytes: impl AsRef<[u8]>) -> String {
-    let digest: [u8; 32] = Sha256::digest(bytes).into();
+    let digest = hmac_sha256::Hash::hash(bytes.as_ref());
     let (halves, _) = digest.as_chunks();
     format!("{:032x}{:032x}", u128::from_be_bytes(halves[0]), u128::from_be_bytes(halves[1]))
 }
