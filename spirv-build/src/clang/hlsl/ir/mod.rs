@@ -3,6 +3,7 @@
 mod float_flags;
 mod handles;
 mod operators;
+mod padded_matrices;
 mod stage_variables;
 mod text;
 
@@ -14,6 +15,7 @@ pub(in crate::clang) use self::handles::finish;
 pub(in crate::clang) fn mend(ir: &str, facts: &Facts) -> Result<String, String> {
     let ir = operators::mend(ir)?;
     let ir = float_flags::set(&ir, facts.is_precise);
+    let ir = padded_matrices::skip_padding(&ir)?;
     let ir = stage_variables::decorate(&ir, facts)?;
     // Only `export` makes a function visible. The optimiser has to know that of the others.
     Ok(ir.replace("\ndefine hidden ", "\ndefine internal "))
