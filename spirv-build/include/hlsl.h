@@ -16,5 +16,6 @@
 #include "hlsl/bits.h"
 #include "hlsl/invocations.h"
 #include "hlsl/textures.h"
+#include "hlsl/printing.h"
 #pragma clang attribute pop
 #pragma clang attribute pop

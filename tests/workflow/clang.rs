@@ -108,14 +108,14 @@ fn a_command_of_the_project_comes_before_the_built_in_one() {
 }
 
 #[test]
-fn members_keep_their_names() {
+fn members_keep_their_names_and_signs() {
     let project = Project::new("hlsl-members", r#"spirv_build::compile_dir("shaders")"#);
     project.write("shaders/spirv.toml", "languages = ['hlsl']");
     project.write(
         "shaders/a.comp",
-        "struct Light { float3 colour; uint kind; };
-        struct Particle { float2 place; uint age; };
-        struct Frame { float time; uint count; };
+        "struct Light { float3 colour; int kind; };
+        struct Particle { float2 place; int2 age; };
+        struct Frame { uint time; int count; };
         cbuffer Scene { Light sun; }
         RWStructuredBuffer<Particle> particles;
         [[vk::push_constant]] Frame frame;
@@ -123,7 +123,7 @@ fn members_keep_their_names() {
     );
     project.write_main(
         "use shaders::a_comp::{Frame, Particle, Scene};
-        print!(\"{:?} {:?} {:?}\", Scene::ZERO.sun.colour, Particle::ZERO.age, Frame::ZERO.time);",
+        print!(\"{:?} {:?} {:?}\", Scene::ZERO.sun.kind - 1, Particle::ZERO.age[1] - 2, Frame::ZERO.count - 3);",
     );
-    assert_eq!(project.run(), "[0.0, 0.0, 0.0] 0 0.0");
+    assert_eq!(project.run(), "-1 -2 -3");
 }

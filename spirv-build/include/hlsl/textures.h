@@ -29,10 +29,25 @@ _INTRINSIC(pure, gather_cmp)
 _INTRINSIC(pure, calculate_lod)
 _INTRINSIC(pure, calculate_lod_unclamped)
 
+// SPIR-V's own instructions, where LLVM has no intrinsic. The last operand of a sparse one gets the status.
+#define _INSTRUCTION(name) template <class Result, class... Operands> Result __spirv_##name(Operands...);
+_INSTRUCTION(ImageSampleDrefExplicitLod)
+_INSTRUCTION(ImageSparseFetch)
+_INSTRUCTION(ImageSparseSampleImplicitLod)
+_INSTRUCTION(ImageSparseSampleExplicitLod)
+_INSTRUCTION(ImageSparseTexelsResident)
+
+namespace hlsl {
+
+inline bool CheckAccessFullyMapped(uint status) { return __spirv_ImageSparseTexelsResident<bool>(status); }
+
+} // namespace hlsl
+
 namespace __hlsl {
 
 // SPIR-V's numbers.
-enum { line = 0, plane = 1, space = 2, cube = 3 };
+enum { line = 0, plane = 1, space = 2, cube = 3, subpass = 6 };
+enum Mask { with_bias = 1, with_level = 2, with_gradients = 4, with_offset = 8, with_sample = 64, with_lowest = 128 };
 enum { for_sampling = 1, for_storage = 2 };
 enum { sampler_type = 26 };
 enum { unknown_format = 0, inferred_format = -1 };
@@ -173,6 +188,25 @@ template <bool condition, class T> using Only = If<condition && __is_same(T, T)>
     return __llvm_spv_resource_samplecmp_clamp<float>(image, s.handle, at, reference, offset, lowest); \
   }
 
+// Those that end in the status of a sparse texture.
+#define _SPARSE(instruction, image, ...) \
+  __spirv_ImageSparse##instruction<T>(image, __VA_ARGS__, __builtin_addressof(status))
+#define _SPARSE_SAMPLING(image) \
+  T Sample(SamplerState s, Location at, Offset offset, float lowest, out uint status) const { \
+    return _SPARSE(SampleImplicitLod, image, s.handle, at, with_offset | with_lowest, offset, lowest); \
+  } \
+  T SampleBias(SamplerState s, Location at, float bias, Offset offset, float lowest, out uint status) const { \
+    return _SPARSE(SampleImplicitLod, image, s.handle, at, with_bias | with_offset | with_lowest, bias, offset, lowest); \
+  } \
+  T SampleLevel(SamplerState s, Location at, float level, Offset offset, out uint status) const { \
+    return _SPARSE(SampleExplicitLod, image, s.handle, at, with_level | with_offset, level, offset); \
+  } \
+  T SampleGrad(SamplerState s, Location at, Direction dx, Direction dy, Offset offset, float lowest, \
+               out uint status) const { \
+    const int mask = with_gradients | with_offset | with_lowest; \
+    return _SPARSE(SampleExplicitLod, image, s.handle, at, mask, dx, dy, offset, lowest); \
+  }
+
 #define _LEVEL_OF_DETAIL(image) \
   template <class Sampler> float CalculateLevelOfDetail(Sampler s, Direction at) const { \
     return __llvm_spv_resource_calculate_lod<float>(image, s.handle, at); \
@@ -217,12 +251,20 @@ template <class T, int dimension, bool arrayed> struct Texture {
   _SAMPLING(mips.handle, (Offset)0, )
   _SAMPLING(mips.handle, offset, , Offset offset)
   _CLAMPED_SAMPLING(mips.handle, offset, , Offset offset)
+  _SPARSE_SAMPLING(mips.handle)
   _LEVEL_OF_DETAIL(mips.handle)
   _LEVEL_DIMENSIONS(extents, mips.handle)
 
   T operator[](Texel at) const { return mips[0][at]; }
   T Load(vector<int, extents + 1> at, Offset offset = 0) const {
     return __llvm_spv_resource_load_level<T>(mips.handle, (Texel)at, at[extents], offset);
+  }
+  T Load(vector<int, extents + 1> at, Offset offset, out uint status) const {
+    return _SPARSE(Fetch, mips.handle, (Texel)at, with_level | with_offset, at[extents], offset);
+  }
+  float SampleCmpLevel(SamplerComparisonState s, Location at, float reference, float level, Offset offset = 0) const {
+    const int mask = with_level | with_offset;
+    return __spirv_ImageSampleDrefExplicitLod<float>(mips.handle, s.handle, at, reference, mask, level, offset);
   }
 };
 
@@ -239,6 +281,10 @@ template <class T, bool arrayed> struct CubeTexture {
   _CLAMPED_SAMPLING(handle, 0, )
   _LEVEL_OF_DETAIL(handle)
   _LEVEL_DIMENSIONS(extents, handle)
+
+  float SampleCmpLevel(SamplerComparisonState s, Location at, float reference, float level) const {
+    return __spirv_ImageSampleDrefExplicitLod<float>(handle, s.handle, at, reference, with_level, level);
+  }
 };
 
 template <class T, bool arrayed> struct MultisampledTexture {
@@ -252,6 +298,9 @@ template <class T, bool arrayed> struct MultisampledTexture {
   T operator[](Texel at) const { return sample[0][at]; }
   T Load(Texel at, int index, int2 offset = 0) const {
     return __llvm_spv_resource_load_ms<T>(sample.handle, at, index, offset);
+  }
+  T Load(Texel at, int index, int2 offset, out uint status) const {
+    return _SPARSE(Fetch, sample.handle, at, with_offset | with_sample, offset, index);
   }
 
   template <class X, class Y, class N> Only<!arrayed, X> GetDimensions(out X x, out Y y, out N samples) const {
@@ -283,6 +332,22 @@ template <class T, int dimension, bool arrayed, int format> struct StorageTextur
   _DIMENSIONS(extents, __llvm_spv_resource_getdimensions_xyz<uint4>(handle))
 };
 
+template <class T, bool multisampled> struct Attachment {
+  using Handle = ImageHandle<T, for_storage, subpass, false, multisampled>;
+
+  _RESOURCE(Attachment, SRV, handle)
+  Handle handle;
+
+  template <class U = T> If<!multisampled && __is_same(U, U), U> SubpassLoad() const {
+    return __llvm_spv_resource_load_typedbuffer<T>(handle, (int2)0);
+  }
+  template <class U = T> If<multisampled && __is_same(U, U), U> SubpassLoad(int sample) const {
+    return __llvm_spv_resource_load_ms<T>(handle, (int2)0, sample, 0);
+  }
+};
+
+template <class T = float4> using SubpassInput = Attachment<T, false>;
+template <class T = float4> using SubpassInputMS = Attachment<T, true>;
 template <class T = float4> using Texture1D = Texture<T, line, false>;
 template <class T = float4> using Texture1DArray = Texture<T, line, true>;
 template <class T = float4> using Texture2D = Texture<T, plane, false>;

@@ -5,6 +5,8 @@
 mod ir;
 mod source;
 
+use std::collections::BTreeMap;
+
 use super::Stage;
 
 pub(super) use self::ir::{finish, mend};
@@ -20,6 +22,8 @@ pub(super) struct Facts {
     pub is_row_major: bool,
     stage: Stage,
     declarations: Vec<Declaration>,
+    /// Those of subpass inputs, by the names of their variables.
+    attachments: BTreeMap<String, u32>,
     has_early_tests: bool,
     is_precise: bool,
 }

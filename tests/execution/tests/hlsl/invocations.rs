@@ -1,8 +1,9 @@
-//! Derivatives, waves and atomics.
+//! Derivatives, waves, atomics and printing.
 
+use execution_tests::shader::dispatch;
 use execution_tests::vulkan::Resource;
 
-use crate::support::Checks;
+use crate::support::{Checks, assert_refused, lower};
 
 #[test]
 fn derivatives() {
@@ -77,4 +78,16 @@ fn barriers_order_shared_memory() {
         checks.statement("DeviceMemoryBarrierWithGroupSync();");
     }
     checks.wave();
+}
+
+#[test]
+fn printing() {
+    let source = r#"[numthreads(2, 1, 1)] void main(uint i : SV_GroupIndex) {
+        if (i == 0) return;
+        printf("Texture2D: %d %u %1.2f %1.1v2f %u", -(int)i, i, 0.25, float2(i, 2), i == 1);
+    }"#;
+    let printed = dispatch(lower("a.comp", source), [1; 3]).run().printed;
+    assert_eq!(printed, ["Texture2D: -1 1 0.25 1.0, 2.0 1"]);
+    let source = r#"void main() { printf("%f", (float2x2)0); }"#;
+    assert_refused("a.frag", source, &["a.frag:1:", "printf takes scalars and vectors"]);
 }

@@ -1,10 +1,12 @@
 //! Each kind of texture. A texel holds its own index, counted through layers and then levels.
 
 use execution_tests::shader::{draw, full_screen_ir};
+use execution_tests::tools::compile;
 use execution_tests::vulkan::vk::{Filter, Format, ImageViewType as View};
 use execution_tests::vulkan::{Image, Resource};
+use spirv_backend::Options;
 
-use crate::support::{Checks, lower};
+use crate::support::{Checks, assert_refused, lower};
 
 fn indices(shape: Image) -> Vec<f32> {
     (0..shape.texels(shape.levels)).map(|index| index as f32).collect()
@@ -31,7 +33,7 @@ fn a_plane_has_every_method() {
     checks("Texture2D<float>", &sampled(View::TYPE_2D, [4, 4, 1], 1, 3), &nearest())
         .statement("float2 moving = position.xy / 2 - 0.125;")
         .expect("t.Sample(s, p)", [1])
-        .expect("t.Sample(s, p, int2(1, 2))", [10])
+        .expect("t.Sample(s, p, int2(-1, 2))", [8])
         .expect("t.Sample(s, p, 0, 2)", [20])
         .expect("t.Sample(s, moving)", [16])
         .expect("t.SampleBias(s, moving, 1)", [20])
@@ -70,6 +72,7 @@ fn comparisons() {
         .expect("float3(t.SampleCmp(s, p, 0), t.SampleCmp(s, p, 0.25), t.SampleCmp(s, p, 0.25, int2(0, 2)))", [1, 0, 1])
         .expect("t.SampleCmp(s, p, 0.5625, 0, 2)", [1])
         .expect("float2(t.SampleCmp(s, moving, 0.25), t.SampleCmpLevelZero(s, moving, 0.25))", [1, 0])
+        .expect("float2(t.SampleCmpLevel(s, p, 0.25, 0), t.SampleCmpLevel(s, p, 0.25, 1))", [0, 1])
         .expect("t.GatherCmp(s, 0.25, 0.0625)", [1, 1, 0, 0])
         .fragment();
 }
@@ -130,6 +133,61 @@ fn samples() {
         .statement("t.GetDimensions(n.x, n.y, n.z);")
         .expect("n.xyz", [2, 3, 4])
         .compute();
+}
+
+#[test]
+fn the_status_tells_whether_texels_are_resident() {
+    let shape = Image::flat(Format::R32_SFLOAT, 4, 4);
+    let sampler = nearest();
+    for (texels, expected) in [(indices(shape), 6), (Vec::new(), -1)] {
+        let texture = Resource::sparse(shape, &texels);
+        let mut checks = checks("Texture2D<float>", &texture, &sampler);
+        checks.statement("uint status; float texel;");
+        for call in [
+            "Sample(s, p, 1, 0, status)",
+            "SampleBias(s, p, 0.5, 1, 0, status)",
+            "SampleLevel(s, p, 0, 1, status)",
+            "SampleGrad(s, p, 0, 0, 1, 0, status)",
+            "Load(int3(1, 0, 0), 1, status)",
+        ] {
+            checks.statement(&format!("texel = t.{call};"));
+            checks.expect("CheckAccessFullyMapped(status) ? texel : -1", [expected]);
+        }
+        checks.fragment();
+    }
+}
+
+#[test]
+fn subpass_inputs() {
+    let light = Resource::subpass_input(Image::flat(Format::R32_SFLOAT, 2, 2), &[0.5_f32, 1.5, 2.5, 3.5]);
+    let count = Resource::subpass_input(Image::flat(Format::R32_SINT, 2, 2), &[-7, 2, 3, 4]);
+    let globals = "[[vk::input_attachment_index(1)]] [[vk::binding(1)]] SubpassInput<int> zähler;
+        [[vk::binding(0), vk::input_attachment_index(0)]] SubpassInput light;
+        float4 read(SubpassInput input) { return input.SubpassLoad(); }";
+    Checks::new(globals)
+        .bind(0, &light)
+        .bind(1, &count)
+        .expect("read(light)", [0.5, 0.0, 0.0, 1.0])
+        .expect("zähler.SubpassLoad()", [-7])
+        .fragment();
+
+    let main = "float4 main() : SV_Target { return input.SubpassLoad(); }";
+    assert_refused("a.frag", &format!("SubpassInput input; {main}"), &["`input` needs an attachment index"]);
+    assert_refused(
+        "a.frag",
+        "[[vk::input_attachment_index(0)]] Texture2D t; void main() {}",
+        &["is for a `SubpassInput`"],
+    );
+}
+
+#[test]
+fn a_subpass_input_may_have_samples() {
+    let source = "[[vk::input_attachment_index(3)]] SubpassInputMS<float2> input : register(t1);
+        float2 main() : SV_Target { return input.SubpassLoad(2); }";
+    let compiled = compile(&lower("a.frag", source), &Options::default());
+    let descriptor = &compiled.reflection.descriptors[0];
+    assert_eq!((&*descriptor.name, descriptor.input_attachment), ("input", Some(3)));
+    assert!(descriptor.image.as_ref().unwrap().multisampled);
 }
 
 #[test]

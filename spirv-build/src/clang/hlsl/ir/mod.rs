@@ -5,6 +5,7 @@ mod handles;
 mod operators;
 mod padded_matrices;
 mod stage_variables;
+mod subpass_inputs;
 mod text;
 
 use super::Facts;
@@ -17,6 +18,7 @@ pub(in crate::clang) fn mend(ir: &str, facts: &Facts) -> Result<String, String> 
     let ir = float_flags::set(&ir, facts.is_precise);
     let ir = padded_matrices::skip_padding(&ir)?;
     let ir = stage_variables::decorate(&ir, facts)?;
+    let ir = subpass_inputs::attach(&ir, &facts.attachments);
     // Only `export` makes a function visible. The optimiser has to know that of the others.
     Ok(ir.replace("\ndefine hidden ", "\ndefine internal "))
 }

@@ -6,14 +6,15 @@ macro_rules! parts {
     ($($path:literal),*) => { [$(($path, include_str!(concat!("../../../../include/", $path)))),*] };
 }
 
-const PARTS: [(&str, &str); 7] = parts!(
+const PARTS: [(&str, &str); 8] = parts!(
     "hlsl/types.h",
     "hlsl/shapes.h",
     "hlsl/arithmetic.h",
     "hlsl/geometry.h",
     "hlsl/bits.h",
     "hlsl/invocations.h",
-    "hlsl/textures.h"
+    "hlsl/textures.h",
+    "hlsl/printing.h"
 );
 
 /// The flag 3 of a line marker makes what follows a system header, about which clang does not warn.

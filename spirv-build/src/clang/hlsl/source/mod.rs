@@ -5,6 +5,7 @@ mod header;
 mod matrices;
 mod resources;
 mod semantics;
+mod subpass_inputs;
 mod tokens;
 
 use self::matrices::MatrixTypes;
@@ -33,6 +34,7 @@ pub(in crate::clang) fn adapt(
         is_row_major: matrix_types.take_order(&mut tokens)?,
         stage,
         declarations: semantics::take(&mut tokens, &matrix_types)?,
+        attachments: subpass_inputs::take_attachments(&mut tokens)?,
         has_early_tests: entry_point::take_attributes(&mut tokens, entry_point.as_ref()),
         is_precise: take_precise(&mut tokens),
     };

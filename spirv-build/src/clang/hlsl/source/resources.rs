@@ -10,6 +10,7 @@ const TEXTURES: [&str; 9] = [
     "Texture1D", "Texture1DArray", "Texture2D", "Texture2DArray", "Texture2DMS", "Texture2DMSArray", "Texture3D",
     "TextureCube", "TextureCubeArray",
 ];
+pub(super) const SUBPASS_INPUTS: [&str; 2] = ["SubpassInput", "SubpassInputMS"];
 const STORAGE_TEXTURES: [&str; 5] =
     ["RWTexture1D", "RWTexture1DArray", "RWTexture2D", "RWTexture2DArray", "RWTexture3D"];
 
@@ -38,7 +39,7 @@ pub(super) fn adapt(tokens: &mut Tokens, shifts: &BTreeMap<char, u32>) -> Result
             tokens.replace(at, "__hlsl::SamplerState".to_owned());
         } else if text.strip_prefix("RasterizerOrdered").is_some_and(|kind| kind.ends_with("Buffer")) {
             return Err(tokens.error(at, "clang would not order the accesses to this resource"));
-        } else if TEXTURES.contains(&text) {
+        } else if TEXTURES.contains(&text) || SUBPASS_INPUTS.contains(&text) {
             tokens.replace(at, format!("__hlsl::{text}{brackets}"));
         } else if STORAGE_TEXTURES.contains(&text) {
             let format = format.take().map(|(_, number)| number.to_string()).unwrap_or_default();
