@@ -22,15 +22,15 @@ pub(super) fn place(mut error: Error, name: &str) -> Error {
 fn source_line(diagnostic: &Diagnostic) -> Option<Location> {
     let frame = diagnostic.own_frame()?;
     let path = Path::new(&frame.directory).join(&frame.file);
-    let text = fs::read_to_string(&path).ok()?;
+    let bytes = fs::read(&path).ok()?;
+    let text = spirv_backend::decode_text(&bytes);
     let mut lines = text.split_inclusive('\n');
     let line_start: usize = lines.by_ref().take(frame.line.checked_sub(1)? as usize).map(str::len).sum();
     let line = lines.next()?;
     let indent = line.len() - line.trim_start().len();
-    let start = frame
-        .column
-        .checked_sub(1)
-        .map_or(Some(indent), |column| line.char_indices().nth(column as usize).map(|(offset, _)| offset))?;
-    let length = line[start..].find(|c| !unicode_ident::is_xid_continue(c)).unwrap_or(line.len() - start);
+    // Compilers count columns in bytes.
+    let start = frame.column.checked_sub(1).map_or(indent, |column| column as usize);
+    let rest = line.get(start..)?;
+    let length = rest.find(|c| !unicode_ident::is_xid_continue(c)).unwrap_or(rest.len());
     Some(Location::new(&from_here(&path), &text, line_start + start..line_start + start + length))
 }
