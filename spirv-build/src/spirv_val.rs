@@ -8,10 +8,14 @@ use spirv_backend::reflection::Requirements;
 use spirv_backend::validate::Environment;
 use spirv_backend::{Diagnostic, Error};
 
+/// The device features that it must be told of.
+const FEATURE_OPTIONS: [(&str, &str); 2] =
+    [("scalarBlockLayout", "--scalar-block-layout"), ("maintenance4", "--allow-localsizeid")];
+
 /// Runs Khronos' `spirv-val`, found at `program`, on a module. Diagnostics call the module `name`.
 ///
-/// Scalar block layout is accepted only if the module's `requirements` ask for it or are unknown. Fails if the module
-/// is rejected or the program cannot be run.
+/// What needs a device feature is accepted only if the module's `requirements` ask for that or are unknown. Fails if the
+/// module is rejected or the program cannot be run.
 pub fn spirv_val(
     program: &Path,
     name: &str,
@@ -19,7 +23,8 @@ pub fn spirv_val(
     environment: Environment,
     requirements: Option<&Requirements>,
 ) -> Result<(), Error> {
-    let is_scalar = requirements.is_none_or(|needs| needs.device_features.contains(&"scalarBlockLayout"));
+    let asks_for = |feature| requirements.is_none_or(|needs| needs.device_features.contains(feature));
+    let options = FEATURE_OPTIONS.iter().filter(|(feature, _)| asks_for(feature)).map(|(_, option)| option);
     // Its OpenCL environments each allow a narrow range of SPIR-V versions, while runtimes list their own.
     let environment = if matches!(environment, Environment::OpenCl) { Environment::Universal(6) } else { environment };
     let cannot_run = |error| {
@@ -28,7 +33,7 @@ pub fn spirv_val(
     };
     let mut child = Command::new(program)
         .args(["--target-env", &environment.to_string()])
-        .args(is_scalar.then_some("--scalar-block-layout"))
+        .args(options)
         .arg("-")
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())

@@ -9,5 +9,6 @@ pub mod kernel;
 mod opencl;
 pub mod operations;
 pub mod shader;
+pub mod symbols;
 pub mod tools;
 pub mod vulkan;

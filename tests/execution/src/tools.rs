@@ -43,10 +43,13 @@ pub fn link(modules: &[&[u32]]) -> Vec<u32> {
     linked
 }
 
-/// Runs Khronos' validator.
-pub fn spirv_val(words: &[u32], environment: Environment, scalar_layout: bool) -> Output {
-    let layout = if scalar_layout { "--scalar-block-layout" } else { "--relax-block-layout" };
-    pipe("spirv-val", &["--target-env", &khronos_name(environment), layout, "-"], bytemuck::cast_slice(words))
+/// Runs Khronos' validator, for a device with these features.
+fn spirv_val(words: &[u32], environment: Environment, features: &[&str]) -> Output {
+    let layout = if features.contains(&"scalarBlockLayout") { "--scalar-block-layout" } else { "--relax-block-layout" };
+    let environment = khronos_name(environment);
+    let mut arguments = vec!["--target-env", &environment, layout, "-"];
+    arguments.extend(features.contains(&"maintenance4").then_some("--allow-localsizeid"));
+    pipe("spirv-val", &arguments, bytemuck::cast_slice(words))
 }
 
 /// Khronos' OpenCL environments stop at SPIR-V 1.2, where runtimes do not.
@@ -84,9 +87,7 @@ pub fn compile(ir: &str, options: &Options) -> Compiled {
         spirv_backend::compile(&Source::new("test.ll", ir), &Options { check_passes: true, ..options.clone() })
             .unwrap_or_else(|error| panic!("{error}\nwith {options:?}, in:\n{ir}"));
     assert_eq!(validate(&compiled.words, compiled.environment), Ok(()));
-    // A module that needs scalar layout must say so.
-    let scalar_layout = compiled.reflection.requirements.device_features.contains(&"scalarBlockLayout");
-    let khronos = spirv_val(&compiled.words, compiled.environment, scalar_layout);
+    let khronos = spirv_val(&compiled.words, compiled.environment, &compiled.reflection.requirements.device_features);
     assert!(khronos.status.success(), "{}\nwith {options:?}, in:\n{ir}", String::from_utf8_lossy(&khronos.stderr));
     compiled
 }

@@ -1,5 +1,6 @@
 //! OpenCL kernels, executed on PoCL.
 
+mod front_ends;
 mod images;
 mod language;
 mod library;

@@ -1,11 +1,17 @@
 //! Each feature of Vulkan shaders, executed.
 
 mod atomics;
+mod bindings;
 mod buffers;
+mod drivers;
+mod floats;
 mod handles;
 mod images;
 mod libraries;
+mod linking;
 mod modules;
+mod ordinary;
+mod padded_matrices;
 mod pointers;
 mod sampling;
 mod semantics;
