@@ -1,5 +1,8 @@
 //! `[[pipeline]]`: what the build checks, what it generates, and how the stages are reloaded.
 
+use std::collections::HashSet;
+
+use serde_json::{Value, json};
 use spirv_build::ErrorKind;
 use spirv_reload::{ProblemKind, Reloader};
 
@@ -7,7 +10,7 @@ use crate::reload::{embed, next_update, save};
 use crate::support::project::Project;
 use crate::support::stage::{CUBE, Stage, compute, fragment, vertex};
 use crate::support::watcher::Watcher;
-use crate::support::{Sandbox, assert_mentions, ir, run};
+use crate::support::{Sandbox, assert_mentions, checkout, ir, program, run};
 use crate::window::{assert_validated, validated};
 
 const VEC2: &str = "<2 x float>";
@@ -138,6 +141,120 @@ fn the_stages_must_exist_and_make_a_pipeline() {
     check(&sandbox, [&several, kernel], &["`pipelines/c.ll` has the module `pipelines`"]);
     sandbox.remove("shaders/spirv.toml");
     check(&sandbox, [&several, kernel], &[]);
+}
+
+/// A shader in the symbol dialect, which reads or writes each variable. They are given as `words: type`.
+pub fn symbolic(header: &str, variables: &[&str]) -> String {
+    let mut globals = String::new();
+    let mut body = String::new();
+    for (index, variable) in variables.iter().enumerate() {
+        let (words, ty) = variable.split_once(": ").unwrap();
+        let symbol = format!("@\"spirv.variable {words} of=a::main order={index} name=v{index}\"");
+        globals += &format!("{symbol} = global {ty} undef\n");
+        body += &match words.starts_with("Output") || header.starts_with("Task") {
+            true => format!("store volatile {ty} zeroinitializer, ptr {symbol}\n"),
+            false => format!("%v{index} = load volatile {ty}, ptr {symbol}\n"),
+        };
+    }
+    format!("{globals}define void @\"spirv.entry {header} path=a::main\"() {{\n{body}ret void\n}}\n")
+}
+
+const MESH: &str = "MeshEXT LocalSize=1,1,1 OutputVertices=3 OutputPrimitivesEXT=1 OutputTrianglesEXT";
+
+#[test]
+fn arrays_of_vertices_rates_and_payloads_are_checked() {
+    let sandbox = Sandbox::new("other-stages");
+    sandbox.write("shaders/spirv.toml", SCENE);
+    let geometry = |input| symbolic("Geometry Triangles OutputPoints OutputVertices=1", &[input]);
+    let vertex = symbolic("Vertex", &["Output: [2 x float]"]);
+    check(&sandbox, [&vertex, &geometry("Input: [3 x [2 x float]]")], &[]);
+    check(&sandbox, [&vertex, &geometry("Input: [3 x float]")], &["as f32,", "as [f32; 2]"]);
+    check(
+        &sandbox,
+        [&vertex, &symbolic("TessellationControl OutputVertices=1", &[])],
+        &["needs a TessellationEvaluation"],
+    );
+
+    let mesh = symbolic(MESH, &["Output PerPrimitiveEXT: [1 x float]"]);
+    check(&sandbox, [&mesh, &symbolic("Fragment", &["Input PerPrimitiveEXT: float"])], &[]);
+    check(&sandbox, [&mesh, &symbolic("Fragment", &["Input: float"])], &["there as f32 for each primitive"]);
+
+    let task = |variables| symbolic("TaskEXT LocalSize=1,1,1", variables);
+    let mesh = symbolic(MESH, &["TaskPayloadWorkgroupEXT: { i32, float }"]);
+    check(&sandbox, [&task(&["TaskPayloadWorkgroupEXT: { i32, float }"]), &mesh], &[]);
+    check(&sandbox, [&task(&["TaskPayloadWorkgroupEXT: { i32 }"]), &mesh], &["it has 8 bytes", "`a.ll` has 4 bytes"]);
+    check(&sandbox, [&task(&[]), &mesh], &["no stage gives `b.ll` its `v0`"]);
+
+    let generation =
+        symbolic("RayGenerationKHR", &["RayPayloadKHR: i32", "RayPayloadKHR: <2 x float>", "CallableDataKHR: i32"]);
+    check(&sandbox, [&generation, &symbolic("MissKHR", &["IncomingRayPayloadKHR: <2 x float>"])], &[]);
+    check(
+        &sandbox,
+        [&generation, &symbolic("MissKHR", &["IncomingRayPayloadKHR: float"])],
+        &["`v0` of `a.ll` has u32", "`v1` of `a.ll` has 8 bytes"],
+    );
+    check(&sandbox, [&generation, &symbolic("CallableKHR", &["IncomingCallableDataKHR: float"])], &["`v2` of `a.ll`"]);
+}
+
+#[test]
+fn the_generated_code_and_the_json_describe_every_stage() {
+    let project = Project::new("every-stage", r#"spirv_build::compile_dir("shaders")"#);
+    let mesh = ["TaskPayloadWorkgroupEXT: [3 x i32]", "Output PerPrimitiveEXT: [1 x <2 x float>]"];
+    project.write("shaders/mesh.ll", symbolic(MESH, &mesh));
+    project.write("shaders/miss.ll", symbolic("MissKHR", &["ShaderRecordBufferKHR: { i32, float }"]));
+    project.write(
+        "shaders/sized.ll",
+        symbolic("GLCompute LocalSize=1,v0,1", &["SpecConstant SpecId=4: i32"]).replace("undef", "8"),
+    );
+    let signed = "@id = external addrspace(7) constant i32, !spirv.Decorations !{!{i32 30, i32 3}}, !spirv.Signed !{}";
+    let inputs = vertex().declare("unread", "0", "<3 x float>").input("uv", "1", VEC2).with(signed, "");
+    project.write("shaders/inputs.ll", inputs.ir());
+    project.write("shaders/spirv.toml", "[[pipeline]]\nname = 'p'\nstages = 'inputs'");
+    project.write_main(
+        "use shaders::{BlockKind, Rate, Scalar, Stage, inputs, mesh, miss, pipelines::p, sized};
+        let entry = mesh::ENTRY_POINTS[0];
+        assert_eq!((entry.stage as u32, entry.blocks[0].kind, entry.blocks[0].size), (0x80, BlockKind::TaskPayload, 12));
+        let output = entry.outputs[0];
+        assert_eq!((output.rate, output.arrayed, output.components), (Rate::Primitive, true, Some((Scalar::Float(32), 2))));
+        assert!(mesh::REQUIREMENTS.device_features.contains(&\"meshShader\"));
+        assert_eq!((miss::ENTRY_POINTS[0].stage, miss::ShaderRecord::ZERO.field1), (Stage::Miss, 0.0));
+        assert_eq!(sized::ENTRY_POINTS[0].workgroup_size_ids, [None, Some(4), None]);
+        assert_eq!(inputs::ENTRY_POINTS[0].unused_inputs.len(), 2);
+        let _ = p::Vertex { unread: [0.0; 3], uv: [0.0; 2], id: -1 };
+        println!(\"{:?}\", Vec::from_iter(p::VERTEX_BUFFERS[0].attributes.iter().map(|it| (it.location, it.offset, it.format))));",
+    );
+    assert_eq!(project.run(), "[(0, 0, 106), (1, 12, 103), (3, 20, 99)]\n");
+
+    let entry = |file| {
+        let json = run(project.command(program("spirv-llc")).args(["-o", "out", "--reflect", "-", file]));
+        serde_json::from_str::<Value>(&json).unwrap()["entry_points"][0].take()
+    };
+    let mesh = entry("shaders/mesh.ll");
+    assert_eq!(
+        [&mesh["stage"], &mesh["blocks"][0]["kind"], &mesh["outputs"][0]["rate"]],
+        ["Mesh", "TaskPayload", "Primitive"]
+    );
+    assert_eq!(entry("shaders/sized.ll")["workgroup_size_ids"], json!([null, 4, null]));
+    assert_eq!(entry("shaders/inputs.ll")["unused_inputs"][1]["type"], json!({ "scalar": "i32", "signed": true }));
+}
+
+#[test]
+fn the_helpers_for_ash_know_every_feature_that_the_compiler_asks_for() {
+    let known = ["ash_features", "ash_needs"].map(|file| read(&format!("spirv-build/src/generate/helpers/{file}.rs")));
+    let known: HashSet<_> = known.iter().flat_map(|text| text.split([' ', '\n', ')', '"'])).map(plain).collect();
+    let table = read("spirv-backend/src/emit/capabilities.rs");
+    let names: Vec<_> =
+        table.split('"').skip(1).step_by(2).filter(|name| name.starts_with(char::is_lowercase)).collect();
+    let unknown: Vec<_> = names.iter().filter(|name| !known.contains(&plain(name))).collect();
+    assert!(names.len() > 50 && unknown.is_empty(), "{unknown:?}");
+
+    fn read(path: &str) -> String {
+        std::fs::read_to_string(checkout().join(path)).unwrap()
+    }
+
+    fn plain(name: &str) -> String {
+        name.replace('_', "").to_lowercase()
+    }
 }
 
 #[test]

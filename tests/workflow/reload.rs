@@ -7,6 +7,7 @@ use spirv_build::engine::Engine;
 use spirv_reload::{Embedded, ProblemKind, Reloader, Update};
 
 use crate::generated::{INTERFACE, combined_interface};
+use crate::pipelines::symbolic;
 use crate::support::watcher::{Watcher, command};
 use crate::support::{Sandbox, assert_mentions, eventually, ir, run};
 
@@ -57,7 +58,9 @@ fn a_module_is_handed_over_only_if_it_fits() {
     let plain = ir::storing(1);
     let doubles = ir::using_doubles();
     let combined = combined_interface();
-    let originals = [("paint", INTERFACE), ("combined", &combined), ("implicit", IMPLICIT), ("plain", &plain)];
+    let miss = symbolic("MissKHR", &["IncomingRayPayloadKHR: { i32, float }", "ShaderRecordBufferKHR: { i64 }"]);
+    let originals =
+        [("miss", &*miss), ("paint", INTERFACE), ("combined", &combined), ("implicit", IMPLICIT), ("plain", &plain)];
     originals.iter().for_each(|(name, text)| sandbox.write(&format!("shaders/{name}.ll"), text));
     let mut reloader = Reloader::with_dir(embed(&sandbox), sandbox.path("out"));
     let watcher = Watcher::start(&sandbox, &["--out-dir=out"]);
@@ -78,6 +81,15 @@ fn a_module_is_handed_over_only_if_it_fits() {
         ("paint", "i32 1, i32 1, i32 1,", "i32 1, i32 0, i32 1,", "is CombinedImageSampler[4]"),
         ("combined", "fmul float", "fsub float", ""),
         ("combined", "i32 1, i32 0, i32 1,", "i32 1, i32 1, i32 1,", "resource \"linear\": was set 1 binding 0"),
+        (
+            "paint",
+            "%bias = load float,",
+            "store double 1.0, ptr addrspace(11) %power.at\n%bias = load float,",
+            "binding 3: new (writing)",
+        ),
+        ("miss", "%v1 = ", "; ", ""),
+        ("miss", "{ i64 }", "{ double }", "the member at +0 of the ShaderRecord of \"main\": was u64, is f64"),
+        ("miss", "%v0 = ", "; ", "the IncomingRayPayload of \"main\": gone"),
         ("plain", "@main", "@other", "entry point \"main\": gone"),
         ("plain", "1,1,1", "8,1,1", "workgroup size of \"main\": was [1, 1, 1], is [8, 1, 1]"),
         ("plain", &plain, &doubles, "device feature shaderFloat64"),

@@ -3,7 +3,9 @@
 use rustc_hash::FxHashMap;
 use spirv::{BuiltIn as B, Decoration as D, ExecutionMode as M, StorageClass};
 
-use super::table::{AFTER_VERTEX, BEFORE_FRAGMENT, CONTROL, FRAGMENT, MESH, VERTEX};
+use super::table::{
+    AFTER_VERTEX, BEFORE_FRAGMENT, CONTROL, EVALUATION, FRAGMENT, GEOMETRY, MESH, NONE, Stages, VERTEX,
+};
 use super::{built_ins, require};
 use crate::diagnostic::{Fallible, fault};
 use crate::ir::{Context, EntryPoint, Root, RootId};
@@ -11,6 +13,27 @@ use crate::reflection::{DataType, Scalar, Stage};
 
 /// More locations than any device has, which bounds the search for overlaps.
 const MAX_LOCATIONS: u32 = 4096;
+
+/// The stages that may have each of these on an input, and on an output.
+const RESTRICTED: [(D, Stages, Stages); 5] = [
+    (D::Patch, EVALUATION, CONTROL),
+    (D::PerPrimitiveEXT, FRAGMENT, MESH),
+    (D::PerVertexKHR, FRAGMENT, NONE),
+    (D::XfbBuffer, NONE, VERTEX.or(EVALUATION).or(GEOMETRY)),
+    (D::Stream, NONE, GEOMETRY),
+];
+
+fn check_decorations(stage: Stage, root: &Root) -> Fallible {
+    let is_input = root.class == StorageClass::Input;
+    let role = if is_input { "an input" } else { "an output" };
+    for (decoration, readers, writers) in RESTRICTED.into_iter().filter(|row| root.decoration(row.0).is_some()) {
+        match if is_input { readers } else { writers } {
+            NONE => return Err(fault!("{role} cannot be `{decoration:?}`")),
+            stages => require(stage, stages, &format!("`{decoration:?}` on {role}"))?,
+        }
+    }
+    Ok(())
+}
 
 /// Whether the variable is an array with an element for each vertex or primitive.
 pub fn is_arrayed(stage: Stage, root: &Root) -> bool {
@@ -43,6 +66,7 @@ pub fn connect(cx: &mut Context, entry: &mut EntryPoint, root: RootId) -> Fallib
         }
         None => {}
     }
+    check_decorations(entry.stage, root)?;
     if is_arrayed(entry.stage, root) && !matches!(root.data, Some(DataType::Array { .. })) {
         return Err(fault!("`{}` must be an array, with an element for each vertex or primitive", root.name));
     }

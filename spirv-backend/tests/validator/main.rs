@@ -33,6 +33,9 @@ const MODULES: &[(&str, &str)] = modules![
     "waves"
 ];
 
+/// Those that go beyond plain compute, vertex and fragment shaders and kernels.
+const EXTENDED: &[&str] = &["fragments", "matrices", "meshes", "patches", "queries", "rays"];
+
 /// Whether this is a rule of Vulkan or of an extension that `spirv-val` does not apply in this module.
 fn is_beyond_spirv_val(module: &str, error: &Invalid) -> bool {
     let subjects: &[&str] = match module {
@@ -65,33 +68,56 @@ fn valid_modules_pass() {
     }
 }
 
-#[test]
-fn damaged_modules_get_the_verdict_of_spirv_val() {
-    let mut accepted = 0;
-    let mut caught = 0;
-    let mut missed = Vec::new();
-    let mut wrongly_rejected = Vec::new();
-    for (name, words, environment) in assembled() {
-        let original = Original::new(&words);
+/// What became of the damaged copies of some modules.
+#[derive(Default)]
+struct Verdicts {
+    accepted: usize,
+    caught: usize,
+    missed: Vec<String>,
+    wrongly_rejected: Vec<String>,
+}
+
+impl Verdicts {
+    fn add(&mut self, name: &str, words: &[u32], environment: Environment) {
+        let original = Original::new(words);
         let mut random = Random(1);
         for _ in 0..DAMAGES_PER_MODULE {
             let damaged = original.damage(&mut random);
             let report = |error: &dyn std::fmt::Display| format!("{name}, {}: {error}", damaged.description);
             match (validate(&damaged.words, environment), khronos::validate(&damaged.words, environment)) {
-                (Ok(()), Some(Ok(()))) => accepted += 1,
-                (Err(_), Some(Err(_))) => caught += 1,
-                (Ok(()), Some(Err(theirs))) => missed.push(report(&theirs)),
+                (Ok(()), Some(Ok(()))) => self.accepted += 1,
+                (Err(_), Some(Err(_))) => self.caught += 1,
+                (Ok(()), Some(Err(theirs))) => self.missed.push(report(&theirs)),
                 (Err(ours), Some(Ok(()))) if is_beyond_spirv_val(name, &ours) => {}
-                (Err(ours), Some(Ok(()))) => wrongly_rejected.push(report(&ours)),
+                (Err(ours), Some(Ok(()))) => self.wrongly_rejected.push(report(&ours)),
                 (_, None) => {}
             }
         }
     }
+}
+
+/// Each half is judged alone, so that neither can make up for the other.
+fn compare_with_spirv_val(is_chosen: impl Fn(&str) -> bool) {
+    let mut verdicts = Verdicts::default();
+    for (name, words, environment) in assembled().filter(|(name, ..)| is_chosen(name)) {
+        verdicts.add(name, &words, environment);
+    }
+    let Verdicts { accepted, caught, missed, wrongly_rejected } = verdicts;
     let invalid = caught + missed.len();
     println!("both accept {accepted}; we reject {caught} of the {invalid} that spirv-val rejects");
     assert!(wrongly_rejected.is_empty(), "spirv-val accepts:\n{}", wrongly_rejected.join("\n"));
     assert!(caught * 100 >= invalid * 99, "only spirv-val rejects:\n{}", missed.join("\n"));
-    assert!(accepted >= 100 && invalid >= 1000, "the damage must yield modules of both kinds");
+    assert!(accepted >= 50 && invalid >= 500, "the damage must yield modules of both kinds");
+}
+
+#[test]
+fn damaged_basic_modules_get_the_verdict_of_spirv_val() {
+    compare_with_spirv_val(|name| !EXTENDED.contains(&name));
+}
+
+#[test]
+fn damaged_extended_modules_get_the_verdict_of_spirv_val() {
+    compare_with_spirv_val(|name| EXTENDED.contains(&name));
 }
 
 /// Needs no tool for each copy, so it can try many more, and pile one damage on another.

@@ -13,7 +13,7 @@ use crate::pipeline::{self, Choice, Declaration, Pipeline, listed};
 use crate::{ErrorKind, cannot};
 
 pub(super) fn link(store: &Store, declarations: &[Declaration], shaders: &[Shader], report: &mut Report) {
-    let has_every_crate = report.unfinished.is_empty() && report.failures.iter().all(|it| it.kind != ErrorKind::Crate);
+    let has_every_crate = report.unfinished.is_empty() && report.failures.iter().all(|it| it.kind == ErrorKind::Shader);
     let mut linker = Linker { store, shaders, built: &report.built, has_every_crate, reflections: HashMap::new() };
     for declaration in declarations {
         match linker.link(declaration) {

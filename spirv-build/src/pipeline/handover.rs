@@ -38,8 +38,11 @@ fn input_mismatch(writer: &Part, reader: &Part, input: &StageVariable) -> Option
     let outputs = &writer.entry().outputs;
     let reads = format!("{reader} reads `{}` at {} as {}", input.name, place_of(input), signature(input));
     let is_there = |output: &&StageVariable| (output.location, output.component) == (input.location, input.component);
+    // A patch's variable may have the location of a vertex's.
+    if outputs.iter().filter(is_there).any(|output| signature(output) == signature(input)) {
+        return None;
+    }
     let message = match outputs.iter().find(is_there) {
-        Some(output) if signature(output) == signature(input) => return None,
         Some(output) => format!("{reads}, but {writer} writes `{}` there as {}", output.name, signature(output)),
         None => format!("{reads}, but {writer} has no output there"),
     };

@@ -42,7 +42,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
 fn check_merged_layout() {
     let describe = |set: &[shaders::Binding]| set.iter().map(|it| (it.binding, it.kind, it.stages)).collect::<Vec<_>>();
     let sets: Vec<_> = scene::LAYOUT.sets().map(describe).collect();
-    assert_eq!(sets[0], [(0, Kind::Mutable, 0x11)]);
+    assert_eq!(sets[0], [(29, Kind::Mutable, 0x11)]);
     assert_eq!(sets[1], [(0, Kind::StorageBuffer, 0x11), (1, Kind::CombinedImageSampler, 0x11), (2, Kind::Sampler, 1)]);
     assert_eq!(scene::LAYOUT.push_constant_range.map(|range| (range.stages, range.size)), Some((0x11, 16)));
     assert_eq!(copy::LAYOUT.sets().map(<[_]>::len).collect::<Vec<_>>(), [0, 0, 1]);

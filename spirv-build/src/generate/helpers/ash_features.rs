@@ -105,6 +105,7 @@ const FAMILIES: &[Family] = &[
         compute_derivative_group_linear),
     family!(PhysicalDeviceCooperativeMatrixFeaturesKHR, ANY, cooperative_matrix
         cooperative_matrix_robust_buffer_access),
+    family!(PhysicalDeviceFragmentDensityMapFeaturesEXT, ANY, fragment_density_map),
     family!(PhysicalDeviceFragmentShaderBarycentricFeaturesKHR, ANY, fragment_shader_barycentric),
     family!(PhysicalDeviceFragmentShaderInterlockFeaturesEXT, ANY, fragment_shader_sample_interlock
         fragment_shader_pixel_interlock fragment_shader_shading_rate_interlock),
@@ -139,4 +140,5 @@ const FAMILIES: &[Family] = &[
     family!(PhysicalDeviceShaderQuadControlFeaturesKHR, ANY, shader_quad_control),
     family!(PhysicalDeviceShaderSubgroupRotateFeaturesKHR, ANY, shader_subgroup_rotate
         shader_subgroup_rotate_clustered),
+    family!(PhysicalDeviceTransformFeedbackFeaturesEXT, ANY, transform_feedback geometry_streams),
 ];

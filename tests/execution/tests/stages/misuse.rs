@@ -43,6 +43,10 @@ fn a_variable_of_another_stage() {
         (COMPUTE, "TaskPayloadWorkgroupEXT", "mesh"),
         ("Vertex", "Workgroup", "compute"),
         ("Fragment", "Input Patch", "tessellation"),
+        ("Vertex", "Input PerVertexKHR", "fragment"),
+        ("Vertex", "Output PerPrimitiveEXT", "mesh"),
+        ("Vertex", "Output Stream=1", "geometry"),
+        ("Vertex", "Input XfbBuffer=0 XfbStride=4 Offset=0", "an input cannot"),
     ] {
         assert_refused(
             header,
