@@ -159,20 +159,24 @@ impl Parser<'_, '_> {
         let inserted = if inserts { Some(self.expect(b',').and_then(|()| self.typed_value())?) } else { None };
         let mut path = Vec::new();
         self.expect(b',')?;
-        loop {
+        let inserted = loop {
             let (ty, index): (_, u32) = (self.type_of(current), self.unsigned()?);
             let member =
                 self.cx.types.member(ty, index.into()).filter(|_| self.cx.types.member_count(ty) > Some(index.into()));
             let member = member.ok_or_else(|| fault!("`{}` has no member {index}", self.show(ty)))?;
             let index = self.cx.constants.literal(index);
             path.push((current, index));
-            current = self.emit(Op::Spirv(S::CompositeExtract), member, &[current, index]);
-            if !self.more_operands() {
-                break;
+            let is_last = !self.more_operands();
+            if let Some(inserted) = inserted.filter(|_| is_last) {
+                // Reading the old member would be a second use of the whole, which could then not be changed in place.
+                well_formed::same_type(self.cx, member, self.type_of(inserted))?;
+                break inserted;
             }
-        }
-        let Some(inserted) = inserted else { return Ok(current) };
-        well_formed::same_type(self.cx, self.type_of(current), self.type_of(inserted))?;
+            current = self.emit(Op::Spirv(S::CompositeExtract), member, &[current, index]);
+            if is_last {
+                return Ok(current);
+            }
+        };
         Ok(path.into_iter().rev().fold(inserted, |member, (whole, index)| {
             self.emit(Op::Spirv(S::CompositeInsert), self.type_of(whole), &[member, whole, index])
         }))

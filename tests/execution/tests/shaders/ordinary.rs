@@ -67,11 +67,18 @@ fn seventeen_levels_of_doubling_calls() {
 
 #[test]
 fn a_chain_of_ten_thousand_insertions() {
-    let ty = "[10000 x i32]";
-    let mut body = format!("%x = call i32 @in(i32 0)\n%v0 = insertvalue {ty} poison, i32 %x, 0\n");
-    for index in 1..10_000 {
-        body += &format!("%v{index} = insertvalue {ty} %v{}, i32 {index}, {index}\n", index - 1);
+    for (ty, width) in [("[10000 x i32]", None), ("[100 x [100 x i32]]", Some(100))] {
+        let path =
+            |index: u32| width.map_or(index.to_string(), |width| format!("{}, {}", index / width, index % width));
+        let mut body = format!("%x = call i32 @in(i32 0)\n%v0 = insertvalue {ty} poison, i32 %x, {}\n", path(0));
+        for index in 1..10_000 {
+            body += &format!("%v{index} = insertvalue {ty} %v{}, i32 {index}, {}\n", index - 1, path(index));
+        }
+        // A link of the chain that is read later keeps its own members.
+        body += &format!("%last = insertvalue {ty} %v9999, i32 1, {}\n", path(5000));
+        for (whole, index) in [("%last", 0), ("%last", 7777), ("%last", 5000), ("%v9999", 5000)] {
+            body += &format!("put i32 = extractvalue {ty} {whole}, {}\n", path(index));
+        }
+        assert_eq!(compute("", &body).input(&[4]).run().all::<u32>(), [4, 7777, 1, 5000], "{ty}");
     }
-    body += &format!("put i32 = extractvalue {ty} %v9999, 0\nput i32 = extractvalue {ty} %v9999, 7777");
-    assert_eq!(compute("", &body).input(&[4]).run().all::<u32>(), [4, 7777]);
 }
