@@ -158,6 +158,22 @@ fn settings_choose_features_and_checks_whatever_the_environment_says() {
 }
 
 #[test]
+fn variants_of_a_crate_differ_in_features() {
+    let folder = Folder::new("crate-variants");
+    let files = &folder.sandbox;
+    files.write("shaders/sky/Cargo.toml", shader_manifest("sky", "[features]\nmoon = []"));
+    files.write("shaders/sky/src/lib.rs", storing("main", "const { 700_000 + cfg!(feature = \"moon\") as u32 }"));
+    files
+        .write("shaders/spirv.toml", "[[override]]\nfiles = 'sky'\nvariants = { day = {}, night.features = ['moon'] }");
+    for base in [700_000, 800_000] {
+        run(&mut folder.once());
+        assert_eq!(folder.modules(), ["sky/main/day.spv", "sky/main/night.spv"]);
+        assert!(folder.stores("sky/main/day.spv", base) && folder.stores("sky/main/night.spv", base + 1));
+        files.write("shaders/sky/src/lib.rs", files.read("shaders/sky/src/lib.rs").replace("700_000", "800_000"));
+    }
+}
+
+#[test]
 fn the_watcher_follows_path_dependencies_and_shows_what_rustc_says() {
     let folder = Folder::new("watched-crate");
     let files = &folder.sandbox;

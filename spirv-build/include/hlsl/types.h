@@ -53,3 +53,14 @@ _SHAPES(int16_t) _SHAPES(uint16_t) _SHAPES(float16_t)
 #endif
 
 } // namespace hlsl
+
+namespace __hlsl {
+
+// What the built-in front end puts in front of a member that has a `vk::offset`.
+template <long bytes> struct Gap {
+  static_assert(bytes > 0 && bytes % 4 == 0, "a vk::offset must be a multiple of 4, and past the member before it");
+  uint words[bytes > 0 ? (bytes + 3) / 4 : 1];
+};
+template <> struct Gap<0> {};
+
+} // namespace __hlsl

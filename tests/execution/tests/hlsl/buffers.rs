@@ -1,8 +1,10 @@
-//! Constant buffers and bindings.
+//! Constant buffers, push constants and bindings.
 
+use execution_tests::shader::dispatch;
+use execution_tests::tools::text;
 use execution_tests::vulkan::Resource;
 
-use crate::support::Checks;
+use crate::support::{Checks, assert_refused, lower};
 
 /// Each word holds its own index.
 fn counting() -> Resource {
@@ -114,4 +116,32 @@ fn registers_are_shifted_by_their_kind() {
         .bind(2, &fixed)
         .expect("int4(pair.y, read[0], written[0], fixed[0])", [1, 10, 20, 30])
         .compute();
+}
+
+#[test]
+fn push_constants_lie_at_their_offsets() {
+    let source = "RWStructuredBuffer<int4> results : register(u0);
+        struct P { [[vk::offset(16)]] int2 a; int b; [[vk::offset(28)]] int c; [[vk::offset(44)]] int d[2]; };
+        [[vk::push_constant]] P pushed;
+        int last(P p) { return p.d[1]; }
+        [numthreads(1, 1, 1)] void main() { results[0] = int4(pushed.a.y, pushed.b, pushed.c, last(pushed)); }";
+    let results = Resource::storage(&[0; 4]);
+    let test = dispatch(lower("a.comp", source), [1; 3]).bind(0, &results);
+    let module = test.with(|pass| pass.push_constants = (0..13).collect()).run().module;
+    assert_eq!(results.read::<i32>(), [5, 6, 7, 12]);
+    // A pipeline layout need not cover the bytes before the first member.
+    let module = text(&module);
+    assert!(module.contains(" 0 Offset 16") && module.contains(" 3 Offset 44") && !module.contains("gap"), "{module}");
+}
+
+#[test]
+fn offsets_that_cannot_be_met_are_refused() {
+    for (globals, message) in [
+        ("struct P { [[vk::offset(16)]] int a; }; cbuffer C { P p; }", "only in the struct of the push constants"),
+        ("struct P { [[vk::offset(16)]] int a; }; [[vk::push_constant]] P p; ConstantBuffer<P> c;", "no buffer holds"),
+        ("struct P { int2 a; [[vk::offset(4)]] int b; }; [[vk::push_constant]] P p;", "past the member before it"),
+        ("struct P { [[vk::offset(2)]] int a; }; [[vk::push_constant]] P p;", "a multiple of 4"),
+    ] {
+        assert_refused("a.frag", &format!("{globals} void main() {{}}"), &["a.frag:1:", message]);
+    }
 }

@@ -88,7 +88,6 @@ fn what_clang_would_ignore_stops_the_build() {
     let refused = |globals: &str, parts| assert_refused("a.frag", &format!("\n{globals}\n{main}"), parts);
     refused("[[vk::counter_binding(1)]] RWStructuredBuffer<int> b;", &["a.frag:2:", "vk::counter_binding"]);
     refused("RasterizerOrderedStructuredBuffer<int> b;", &["a.frag:2:", "would not order"]);
-    refused("struct S { [[vk::offset(64)]] float x; };", &["a.frag:2:", "vk::offset"]);
     refused("[[vk::image_format(\"rgba8\")]] RWBuffer<float4> b;", &["a.frag:2:", "only on a `RWTexture`"]);
     refused("[[vk::image_format(\"rgb\")]] RWTexture2D<float4> t;", &["a.frag:2:", "`rgb` is no image format"]);
 }

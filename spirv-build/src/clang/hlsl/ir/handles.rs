@@ -8,7 +8,7 @@ const INLINE_TYPE: &str = "target(\"spirv.Type\", ";
 const SAMPLER: &str = "26, 0, 0";
 
 /// This comes after the optimiser, which would check the intrinsics against those that its own LLVM has.
-pub(in crate::clang) fn finish(ir: &str) -> String {
+pub(super) fn make_real(ir: &str) -> String {
     let mut pieces = ir.split(INLINE_TYPE);
     let mut text = pieces.next().unwrap_or_default().to_owned();
     for piece in pieces {

@@ -1,6 +1,7 @@
 //! Edits IR as clang prints it.
 
 mod float_flags;
+mod gaps;
 mod handles;
 mod operators;
 mod padded_matrices;
@@ -9,8 +10,6 @@ mod subpass_inputs;
 mod text;
 
 use super::Facts;
-
-pub(in crate::clang) use self::handles::finish;
 
 /// Takes IR that is not optimised. An error is a message in clang's style.
 pub(in crate::clang) fn mend(ir: &str, facts: &Facts) -> Result<String, String> {
@@ -21,4 +20,9 @@ pub(in crate::clang) fn mend(ir: &str, facts: &Facts) -> Result<String, String> 
     let ir = subpass_inputs::attach(&ir, &facts.attachments);
     // Only `export` makes a function visible. The optimiser has to know that of the others.
     Ok(ir.replace("\ndefine hidden ", "\ndefine internal "))
+}
+
+/// Takes IR that is optimised.
+pub(in crate::clang) fn finish(ir: &str) -> String {
+    gaps::pad(&handles::make_real(ir))
 }

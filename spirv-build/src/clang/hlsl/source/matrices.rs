@@ -9,8 +9,6 @@ use super::super::Shape;
 use super::tokens::Tokens;
 
 const LANES: [&str; 8] = ["bool", "int", "uint", "dword", "half", "float", "double", "min"];
-/// These start a block of declarations, where others start one of statements.
-const SCOPES: [&str; 5] = ["struct", "class", "cbuffer", "tbuffer", "namespace"];
 /// No declaration with one of these lies in a buffer.
 const NOT_STORED: [&str; 4] = ["static", "groupshared", "typedef", "using"];
 
@@ -32,12 +30,6 @@ fn order_of(modifier: &str) -> Option<bool> {
     ["row_major", "column_major"].contains(&modifier).then_some(modifier == "row_major")
 }
 
-/// Whether the statement has one of these before `at`, other than as the kind of a template's parameter.
-fn follows_keyword(tokens: &Tokens, at: usize, keywords: &[&str]) -> bool {
-    let is_keyword = |at| keywords.contains(&tokens.text(at)) && !matches!(tokens.text_before(at), "<" | ",");
-    (tokens.statement_start(at)..at).any(is_keyword)
-}
-
 /// Of a name such as `float3x4`.
 fn shape_in(name: &str) -> Option<Shape> {
     let &[.., rows @ b'1'..=b'4', b'x', columns @ b'1'..=b'4'] = name.as_bytes() else { return None };
@@ -53,7 +45,7 @@ impl<'a> MatrixTypes<'a> {
             let Some(ty) = types.at(tokens, at) else { continue };
             if tokens.starts_with(at.saturating_sub(3), &["using"]) {
                 types.0.insert(tokens.text(at - 2), ty);
-            } else if tokens.is_name(ty.end) && follows_keyword(tokens, at, &["typedef"]) {
+            } else if tokens.is_name(ty.end) && tokens.follows_keyword(at, &["typedef"]) {
                 types.0.insert(tokens.text(ty.end), ty);
             }
         }
@@ -104,21 +96,11 @@ impl<'a> MatrixTypes<'a> {
 
     /// The types of members and of uniform globals, and the arguments of their templates.
     fn stored(&self, tokens: &Tokens) -> Vec<(usize, MatrixType)> {
-        let mut found = Vec::new();
-        let mut at = 0;
-        while at < tokens.len() {
-            if tokens.text(at) == "(" || tokens.text(at) == "{" && !follows_keyword(tokens, at, &SCOPES) {
-                at = tokens.closing(at).unwrap_or(tokens.len());
-            } else if let Some(ty) = self.at(tokens, at)
-                && !follows_keyword(tokens, at, &NOT_STORED)
-                && tokens.text(ty.end) != "("
-                && tokens.text(ty.end + 1) != "("
-            {
-                found.push((at, ty));
-            }
-            at += 1;
-        }
-        found
+        let is_stored = |&(at, ty): &(usize, MatrixType)| {
+            let is_result = tokens.text(ty.end) == "(" || tokens.text(ty.end + 1) == "(";
+            !is_result && !tokens.follows_keyword(at, &NOT_STORED)
+        };
+        tokens.outside_functions().filter_map(|at| Some((at, self.at(tokens, at)?))).filter(is_stored).collect()
     }
 
     /// `(float2x2)x` and `float2x2(x)` become `__hlsl::cast<float2x2>(x)`.

@@ -3,6 +3,7 @@
 mod entry_point;
 mod header;
 mod matrices;
+mod offsets;
 mod resources;
 mod semantics;
 mod subpass_inputs;
@@ -38,6 +39,7 @@ pub(in crate::clang) fn adapt(
         has_early_tests: entry_point::take_attributes(&mut tokens, entry_point.as_ref()),
         is_precise: take_precise(&mut tokens),
     };
+    offsets::insert_gaps(&mut tokens)?;
     let wrapper = entry_point.and_then(|function| function.wrap(&mut tokens)).unwrap_or_default();
     Ok((header::text() + &tokens.rewritten() + &wrapper, facts))
 }

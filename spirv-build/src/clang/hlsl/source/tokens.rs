@@ -2,6 +2,9 @@
 
 use std::ops::Range;
 
+/// These start a block of declarations, where others start one of statements.
+const SCOPES: [&str; 5] = ["struct", "class", "cbuffer", "tbuffer", "namespace"];
+
 struct Token<'a> {
     /// A word, a number, a string, or one other character.
     text: &'a str,
@@ -139,6 +142,21 @@ impl<'a> Tokens<'a> {
 
     pub fn statement_start(&self, at: usize) -> usize {
         (0..at).rfind(|&before| matches!(self.text(before), ";" | "{" | "}")).map_or(0, |before| before + 1)
+    }
+
+    /// Whether the statement has one of these before `at`, other than as the kind of a template's parameter.
+    pub fn follows_keyword(&self, at: usize, keywords: &[&str]) -> bool {
+        let is_keyword = |at| keywords.contains(&self.text(at)) && !matches!(self.text_before(at), "<" | ",");
+        (self.statement_start(at)..at).any(is_keyword)
+    }
+
+    /// The positions that are in no function's body, and between no parentheses.
+    pub fn outside_functions(&self) -> impl Iterator<Item = usize> {
+        let next = |&at: &usize| {
+            let is_skipped = self.text(at) == "(" || self.text(at) == "{" && !self.follows_keyword(at, &SCOPES);
+            Some(if is_skipped { self.closing(at)? } else { at } + 1)
+        };
+        std::iter::successors(Some(0), next).take_while(|&at| at < self.len())
     }
 
     pub fn vk_attribute(&self, at: usize) -> Option<Attribute<'a>> {
