@@ -16,7 +16,8 @@ struct Totals {
 pub fn run(setup: &Setup) -> Result<()> {
     for (folder, peer) in [("hlsl-clang22", LLC_22), ("hlsl-O3", LLVM_23)] {
         let (files, [ours, theirs]) = compare(setup, [(folder, &OURS), (folder, &peer)])?;
-        let (mean, peer_mean) = (ours.milliseconds / files, theirs.milliseconds / files);
+        let mean = ours.milliseconds / files;
+        let peer_mean = theirs.milliseconds / files;
         row(&format!("{folder}, mean of {files} processes"), "ms", mean, (peer.name, peer_mean));
         row(&format!("{folder}, instructions"), "", ours.instructions, (peer.name, theirs.instructions));
     }
@@ -27,7 +28,9 @@ pub fn run(setup: &Setup) -> Result<()> {
 
 /// Sums over the files that both sides have and compile, and counts them.
 fn compare(setup: &Setup, sides: [(&str, &Compiler); 2]) -> Result<(f64, [Totals; 2])> {
-    let (mut files, mut totals, output) = (0.0, <[Totals; 2]>::default(), setup.scratch("out.spv"));
+    let mut files = 0.0;
+    let mut totals = <[Totals; 2]>::default();
+    let output = setup.scratch("out.spv");
     for shader in setup.shaders(sides[0].0)? {
         let measured = sides.map(|(folder, compiler)| {
             let input = setup.corpus.join(folder).join(shader.file_name()?);
@@ -47,7 +50,7 @@ fn compare(setup: &Setup, sides: [(&str, &Compiler); 2]) -> Result<(f64, [Totals
 }
 
 /// The instructions from the first function on.
-fn code_size(module: &Path) -> Result<usize> {
+pub fn code_size(module: &Path) -> Result<usize> {
     const HEADER_WORDS: usize = 5;
     const OP_FUNCTION: u32 = 54;
     let words = read_module(module)?;

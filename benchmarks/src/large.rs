@@ -9,7 +9,7 @@ use fastrand::Rng;
 use crate::process::{Cost, LLC_22, OURS, best_of};
 use crate::{Setup, row};
 
-const OPENING: &str = r#"target triple = "spirv1.6-unknown-vulkan1.3-compute"
+pub const OPENING: &str = r#"target triple = "spirv1.6-unknown-vulkan1.3-compute"
 @name = private constant [2 x i8] c"B\00"
 define void @main() "hlsl.shader"="compute" "hlsl.numthreads"="1,1,1" {
 entry:
@@ -20,6 +20,9 @@ entry:
   %v0 = load i32, ptr addrspace(11) %word
 "#;
 
+/// Follows `store i32 VALUE`.
+pub const CLOSING: &str = ", ptr addrspace(11) %word\n  ret void\n}\n";
+
 /// Writes a body of some size, which goes from `%v0` to `%v<size>`.
 type Generator = fn(&mut dyn Write, usize) -> io::Result<()>;
 
@@ -29,7 +32,7 @@ pub fn run(setup: &Setup) -> Result<()> {
         let mut out = BufWriter::new(File::create(&input)?);
         out.write_all(OPENING.as_bytes())?;
         generate(&mut out, size)?;
-        writeln!(out, "  store i32 %v{size}, ptr addrspace(11) %word\n  ret void\n}}")?;
+        write!(out, "  store i32 %v{size}{CLOSING}")?;
         out.flush()?;
         Ok(input)
     };
@@ -41,7 +44,8 @@ pub fn run(setup: &Setup) -> Result<()> {
     let line = write(straight_line, 50_000)?;
     let [ours, peer] = best_of(15, [&|| OURS.compile(&line, &output), &|| LLC_22.compile(&line, &output)])?;
     rows("50,000 lines", ours, (LLC_22.name, peer));
-    let (small, large) = (write(tangle, 2_000)?, write(tangle, 20_000)?);
+    let small = write(tangle, 2_000)?;
+    let large = write(tangle, 20_000)?;
     let [small, large] = best_of(15, [&|| OURS.compile(&small, &output), &|| OURS.compile(&large, &output)])?;
     rows("20,000 blocks", large, ("2,000 blocks", small));
     Ok(())

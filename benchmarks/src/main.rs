@@ -1,6 +1,8 @@
 //! Measures the compiler and its output beside their peers. docs/performance.md has the method and the figures.
 
 mod corpus;
+mod crates;
+mod folder;
 mod kernels;
 mod large;
 mod process;
@@ -16,18 +18,27 @@ struct Setup {
     scratch: tempfile::TempDir,
 }
 
-type Group = fn(&Setup) -> Result<()>;
+struct Group {
+    name: &'static str,
+    run: fn(&Setup) -> Result<()>,
+}
 
 /// Those that measure memory come first, while this process is small: a child's peak starts from its parent's.
-const GROUPS: [(&str, Group); 4] =
-    [("large", large::run), ("corpus", corpus::run), ("unoptimised", unoptimised::run), ("kernels", kernels::run)];
+const GROUPS: [Group; 6] = [
+    Group { name: "large", run: large::run },
+    Group { name: "corpus", run: corpus::run },
+    Group { name: "unoptimised", run: unoptimised::run },
+    Group { name: "crates", run: crates::run },
+    Group { name: "folder", run: folder::run },
+    Group { name: "kernels", run: kernels::run },
+];
 
 fn main() -> Result<()> {
     let mut arguments = std::env::args().skip(1);
     let corpus = arguments.next().context("usage: benchmarks CORPUS [GROUP...]")?;
     let setup = Setup { corpus: Path::new(&corpus).canonicalize().context(corpus)?, scratch: tempfile::tempdir()? };
     let chosen: Vec<String> = arguments.collect();
-    for (name, run) in GROUPS {
+    for Group { name, run } in GROUPS {
         if chosen.is_empty() || chosen.iter().any(|chosen| chosen == name) {
             run(&setup).with_context(|| format!("the group `{name}` failed"))?;
         }
@@ -52,7 +63,7 @@ impl Setup {
 }
 
 /// A file of this crate.
-fn own_file(path: &str) -> PathBuf {
+fn crate_file(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
 

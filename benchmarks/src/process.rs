@@ -1,7 +1,7 @@
 //! What a whole process costs.
 
-use std::fs;
-use std::path::Path;
+use std::{env, fs};
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
@@ -24,6 +24,14 @@ pub fn cost(command: &mut Command) -> Result<Cost> {
     ensure!(ended.status.success(), "{command:?} failed");
     let time = ended.rusage.utime + ended.rusage.stime;
     Ok(Cost { milliseconds: time.as_secs_f64() * 1e3, megabytes: ended.rusage.maxrss as f64 / 1e6 })
+}
+
+/// Gives a command the cargo and rustc that have the wasm32 target.
+pub fn with_wasm_toolchain(command: &mut Command) -> Result<&mut Command> {
+    let toolchain = PathBuf::from(env::var_os("SPIRV_TEST_RUST").context("run this through scripts/bench")?);
+    let path = env::var_os("PATH").unwrap_or_default();
+    let path = env::join_paths([toolchain].into_iter().chain(env::split_paths(&path)))?;
+    Ok(command.env("PATH", path).env_remove("CARGO").env_remove("RUSTC").env_remove("LD_LIBRARY_PATH"))
 }
 
 /// A command that takes an input file, and `-o` with an output file.

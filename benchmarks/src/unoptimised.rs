@@ -6,7 +6,7 @@ use std::process::Command;
 use anyhow::{Result, ensure};
 
 use crate::process::{best_of, cost};
-use crate::{Setup, own_file, row};
+use crate::{Setup, crate_file, row};
 
 pub fn run(setup: &Setup) -> Result<()> {
     let build = |name| {
@@ -16,7 +16,7 @@ pub fn run(setup: &Setup) -> Result<()> {
     let [ours, naga] = best_of(3, [&|| build("ours"), &|| build("naga")])?;
     row("clean debug build", "CPU s", ours.milliseconds / 1e3, ("naga", naga.milliseconds / 1e3));
     let ours = median(setup, "ours", setup.shaders("hlsl-O3")?)?;
-    let naga = median(setup, "naga", vec![own_file("unoptimised/naga/particles.wgsl"); 100])?;
+    let naga = median(setup, "naga", vec![crate_file("unoptimised/naga/particles.wgsl"); 100])?;
     row("median hlsl-O3 shader, unoptimised", "ms", ours, ("naga, 100 lines", naga));
     Ok(())
 }
@@ -25,7 +25,7 @@ fn cargo(setup: &Setup, name: &str, verb: &str) -> Command {
     let mut command = Command::new("cargo");
     // Cargo builds a build script's dependencies so: without debug info, and not incrementally.
     command.env("CARGO_PROFILE_DEV_DEBUG", "0").env("CARGO_INCREMENTAL", "0");
-    command.current_dir(own_file("unoptimised").join(name)).env("CARGO_TARGET_DIR", setup.scratch(name));
+    command.current_dir(crate_file("unoptimised").join(name)).env("CARGO_TARGET_DIR", setup.scratch(name));
     command.args([verb, "--quiet"]);
     command
 }
