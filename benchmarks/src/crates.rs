@@ -12,7 +12,7 @@ use crate::corpus::code_size;
 use crate::process::{best_of, cost, with_wasm_toolchain};
 use crate::{Setup, crate_file, row};
 
-const ROUNDS: u32 = 5;
+const ROUNDS: u32 = 3;
 const MILLISECONDS_PER_TICK: f64 = 10.0;
 
 /// One run of the script. Times are CPU time in milliseconds.
@@ -25,8 +25,8 @@ struct Shares {
 }
 
 pub fn run(setup: &Setup) -> Result<()> {
-    let released = build_script(setup, "release", "release")?;
-    let overridden = build_script(setup, "dev", "debug")?;
+    let released = build_script("release", "release")?;
+    let overridden = build_script("dev", "debug")?;
     let folders = env::var_os("SHADER_CRATES").unwrap_or_else(|| crate_file("kernels/rust").into());
     for folder in env::split_paths(&folders) {
         let name = folder.file_name().unwrap_or_default().display();
@@ -37,7 +37,6 @@ pub fn run(setup: &Setup) -> Result<()> {
             release.keep_best(&edit_and_build(&released, &folder, &out_dir)?);
             debug.keep_best(&edit_and_build(&overridden, &folder, &out_dir)?);
         }
-        let [cargo] = best_of(ROUNDS, [&|| edit(&folder).and_then(|()| cost(&mut cargo_build(setup, &folder)?))])?;
         let instructions = release.modules.iter().map(|module| code_size(module)).sum::<Result<usize>>()?;
 
         println!(
@@ -47,6 +46,7 @@ pub fn run(setup: &Setup) -> Result<()> {
         );
         row("  our share of an edit", "ms", release.ours, ("rustc's", release.rustc));
         row("  the same with the profile override", "ms", debug.ours, ("release", release.ours));
+        let [cargo] = best_of(ROUNDS, [&|| edit(&folder).and_then(|()| cost(&mut cargo_build(setup, &folder)?))])?;
         row("  the whole edit", "ms", release.ours + release.rustc, ("cargo build", cargo.milliseconds));
     }
     Ok(())
@@ -61,8 +61,8 @@ impl Shares {
 }
 
 /// Cargo puts what it makes for `profile` in `folder`.
-fn build_script(setup: &Setup, profile: &str, folder: &str) -> Result<PathBuf> {
-    let target = setup.scratch("script");
+fn build_script(profile: &str, folder: &str) -> Result<PathBuf> {
+    let target = crate_file("../target/script");
     let mut cargo = Command::new("cargo");
     cargo.args(["build", "--profile", profile, "--target-dir"]).arg(&target).env("CARGO_INCREMENTAL", "0");
     cost(cargo.current_dir(crate_file("unoptimised/script")))?;
@@ -73,16 +73,14 @@ fn build_script(setup: &Setup, profile: &str, folder: &str) -> Result<PathBuf> {
 fn edit(folder: &Path) -> Result<()> {
     let source = folder.join("src/lib.rs");
     let touched = File::options().append(true).open(&source).and_then(|file| file.set_modified(SystemTime::now()));
-    touched.with_context(|| format!("cannot touch `{}`", source.display()))?;
-    // A build that starts within the clock's tick of a save runs twice.
-    std::thread::sleep(std::time::Duration::from_millis(50));
-    Ok(())
+    touched.with_context(|| format!("cannot touch `{}`", source.display()))
 }
 
 fn edit_and_build(script: &Path, folder: &Path, out_dir: &Path) -> Result<Shares> {
     edit(folder)?;
     let mut command = Command::new(script);
-    let output = with_wasm_toolchain(&mut command)?.arg(folder).env("OUT_DIR", out_dir).stderr(Stdio::inherit()).output()?;
+    let output =
+        with_wasm_toolchain(&mut command)?.arg(folder).env("OUT_DIR", out_dir).stderr(Stdio::inherit()).output()?;
     ensure!(output.status.success(), "cannot build `{}`", folder.display());
     let mut lines = str::from_utf8(&output.stdout)?.lines().filter(|line| !line.starts_with("cargo:"));
     let numbers: Vec<f64> = lines.next().unwrap_or_default().split(' ').map(str::parse).collect::<Result<_, _>>()?;

@@ -1,77 +1,110 @@
-//! How fast the modules run, beside LLVM's and glslang's for the same HLSL.
+//! How fast our modules run, from HLSL and from Rust, beside LLVM's and glslang's for the HLSL.
 
-use std::fs;
+use std::process::Command;
 use std::time::Duration;
+use std::{fs, slice};
 
 use anyhow::{Error, Result, ensure};
 use execution_tests::tools::lower_hlsl;
 use execution_tests::vulkan::{Pass, Resource, Work};
+use spirv_backend::validate::validate;
 use spirv_backend::{Compiled, Options, Source};
 
-use crate::process::{GLSLANG, LLVM_23, read_module};
-use crate::{Setup, own_file, row};
+use crate::process::{GLSLANG, LLVM_23, cost, read_module, with_wasm_toolchain};
+use crate::{Setup, crate_file, row};
 
-/// With the workgroups of each. All read floats at binding 0, and write floats at binding 1.
-const KERNELS: [(&str, [u32; 3]); 5] = [
-    ("matrix_product", [24, 24, 1]),
-    ("reduction", [4096, 1, 1]),
-    ("n_body", [64, 1, 1]),
-    ("blur", [64, 64, 1]),
-    ("ray_march", [64, 64, 1]),
+/// It reads floats at binding 0, and writes floats at binding 1.
+struct Kernel {
+    name: &'static str,
+    workgroups: [u32; 3],
+}
+
+const KERNELS: [Kernel; 5] = [
+    Kernel { name: "matrix_product", workgroups: [24, 24, 1] },
+    Kernel { name: "reduction", workgroups: [4096, 1, 1] },
+    Kernel { name: "n_body", workgroups: [64, 1, 1] },
+    Kernel { name: "blur", workgroups: [64, 64, 1] },
+    Kernel { name: "ray_march", workgroups: [64, 64, 1] },
 ];
 const FLOATS: usize = 1 << 20;
 /// The modules take turns, so that a slow spell of the machine hits them alike.
 const ROUNDS: usize = 8;
 
+/// One module for a kernel.
+struct Entrant {
+    /// The language for ours, and the compiler for a peer's.
+    name: &'static str,
+    is_ours: bool,
+    module: Compiled,
+    best: Duration,
+}
+
 pub fn run(setup: &Setup) -> Result<()> {
+    let mut watch = Command::new("spirv-watch");
+    watch.arg(crate_file("kernels/rust")).arg("--once").arg("--out-dir").arg(setup.scratch("kernels"));
+    cost(with_wasm_toolchain(&mut watch)?)?;
+
     let mut rng = fastrand::Rng::with_seed(1);
     let input = Resource::storage(&(0..FLOATS).map(|_| rng.f32()).collect::<Vec<_>>());
-    let output = Resource::storage(&vec![0.0_f32; FLOATS]);
-    for (kernel, groups) in KERNELS {
-        let mut pass = Pass::new(Work::Dispatch(groups));
-        pass.bindings.extend([((0, 0), vec![&input]), ((0, 1), vec![&output])]);
-        let mut modules = modules(setup, kernel)?;
-        let mut results = modules.iter().map(|(_, module)| {
-            pass.time(std::slice::from_ref(module), 1);
-            output.read::<f32>()
-        });
-        let ours = results.next().unwrap_or_default();
-        let right: Vec<_> = [true].into_iter().chain(results.map(|theirs| agree(&ours, &theirs))).collect();
-        modules = modules.into_iter().zip(right).filter_map(|(module, right)| right.then_some(module)).collect();
-        ensure!(modules.len() > 1, "no peer confirms our result for {kernel}");
-
-        let mut times = vec![Duration::MAX; modules.len()];
-        for (index, (_, module)) in (0..ROUNDS).flat_map(|_| modules.iter().enumerate()) {
-            times[index] = times[index].min(pass.time(std::slice::from_ref(module), 5));
+    for kernel in KERNELS {
+        let mut entrants = entrants(setup, kernel.name)?;
+        let (expected, _) = kernel.run(&entrants[0].module, &input, 1);
+        for wrong in entrants.extract_if(.., |entrant| !agree(&expected, &kernel.run(&entrant.module, &input, 1).0)) {
+            ensure!(!wrong.is_ours, "our module from {} is wrong for {}", wrong.name, kernel.name);
         }
-        for ((peer, _), time) in modules.iter().zip(&times).skip(1) {
-            row(kernel, "ms", times[0].as_secs_f64() * 1e3, (peer, time.as_secs_f64() * 1e3));
+        ensure!(entrants.iter().any(|entrant| !entrant.is_ours), "no peer confirms our result for {}", kernel.name);
+
+        for _ in 0..ROUNDS {
+            for entrant in &mut entrants {
+                let (_, time) = kernel.run(&entrant.module, &input, 5);
+                entrant.best = entrant.best.min(time);
+            }
+        }
+        let milliseconds = |entrant: &Entrant| entrant.best.as_secs_f64() * 1e3;
+        let (ours, peers): (Vec<_>, Vec<_>) = entrants.iter().partition(|entrant| entrant.is_ours);
+        for entrant in ours {
+            let what = format!("{}, from {}", kernel.name, entrant.name);
+            peers.iter().for_each(|peer| row(&what, "ms", milliseconds(entrant), (peer.name, milliseconds(peer))));
         }
     }
     Ok(())
 }
 
-/// Ours, then those of the peers that make a valid one.
-fn modules(setup: &Setup, kernel: &str) -> Result<Vec<(&'static str, Compiled)>> {
-    let hlsl = own_file(&format!("kernels/{kernel}.hlsl"));
+impl Kernel {
+    /// What the module writes into a buffer of zeros, and the time of its fastest run.
+    fn run(&self, module: &Compiled, input: &Resource, runs: usize) -> (Vec<f32>, Duration) {
+        let output = Resource::storage(&vec![0.0_f32; FLOATS]);
+        let mut pass = Pass::new(Work::Dispatch(self.workgroups));
+        pass.bindings.extend([((0, 0), vec![input]), ((0, 1), vec![&output])]);
+        let time = pass.time(slice::from_ref(module), runs);
+        (output.read(), time)
+    }
+}
+
+/// Ours, then those of the peers that make a valid module.
+fn entrants(setup: &Setup, kernel: &str) -> Result<Vec<Entrant>> {
+    let hlsl = crate_file(&format!("kernels/{kernel}.hlsl"));
     let text = lower_hlsl(&[("k.comp", &fs::read_to_string(&hlsl)?)], "").map_err(Error::msg)?;
     let ir = setup.scratch("k.ll");
     fs::write(&ir, &text)?;
-    let module = setup.scratch("k.spv");
-    let ours = spirv_backend::compile(&Source::new(kernel, text), &Options::default())?;
-    let mut modules = vec![("ours", ours.clone())];
+    let compiled = spirv_backend::compile(&Source::new(kernel, text), &Options::default())?;
+    let entrant = |name, is_ours, words| {
+        let mut module = compiled.clone();
+        module.words = words;
+        Entrant { name, is_ours, module, best: Duration::MAX }
+    };
+    let from_rust = read_module(&setup.scratch(&format!("kernels/{kernel}.spv")))?;
+    let mut entrants = vec![entrant("HLSL", true, compiled.words.clone()), entrant("Rust", true, from_rust)];
+    let output = setup.scratch("k.spv");
     for (peer, input) in [(LLVM_23, &ir), (GLSLANG, &hlsl)] {
-        let words = peer.compile(input, &module).and_then(|_| read_module(&module));
-        match words.and_then(|words| Ok(spirv_backend::validate::validate(&words, ours.environment).map(|()| words)?)) {
-            Ok(words) => {
-                let mut theirs: Compiled = ours.clone();
-                theirs.words = words;
-                modules.push((peer.name, theirs));
+        match peer.compile(input, &output).and_then(|_| read_module(&output)) {
+            Ok(words) if validate(&words, compiled.environment).is_ok() => {
+                entrants.push(entrant(peer.name, false, words))
             }
-            Err(_) => println!("{kernel}: {} makes no valid module", peer.name),
+            _ => println!("{kernel}: {} makes no valid module", peer.name),
         }
     }
-    Ok(modules)
+    Ok(entrants)
 }
 
 /// Rounding differs between compilers, and at the edge of a marched shape it changes a pixel altogether.

@@ -1,8 +1,8 @@
 //! What a whole process costs.
 
-use std::{env, fs};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
 use spirv_backend::validate::words_from_bytes;
