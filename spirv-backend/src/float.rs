@@ -22,6 +22,11 @@ pub fn narrow(double: u64, width: u32) -> u64 {
     sign | ((((biased.max(1) - 1) as u64) << fraction_bits) + rounded).min(infinity)
 }
 
+pub fn is_finite(bits: u64, width: u32) -> bool {
+    let infinity = narrow(f64::INFINITY.to_bits(), width);
+    bits & infinity != infinity
+}
+
 /// The bits of a significand, the hidden one left out.
 pub fn fraction_bits(width: u32) -> u32 {
     match width {

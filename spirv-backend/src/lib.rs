@@ -24,6 +24,7 @@ mod ir;
 mod limits;
 mod link;
 mod memory;
+mod naga;
 mod optimise;
 mod options;
 mod parse;

@@ -5,9 +5,9 @@ use std::str::FromStr;
 
 use crate::validate::Environment;
 
-/// A Vulkan version, such as `vulkan1.2`, or an LLVM triple for SPIR-V, such as `spirv64-unknown-unknown`.
+/// A Vulkan version such as `vulkan1.2`, `wgpu`, or an LLVM triple for SPIR-V, such as `spirv64-unknown-unknown`.
 ///
-/// A Vulkan version applies to shaders and leaves OpenCL kernels as their files have them. A triple replaces the
+/// A Vulkan version or `wgpu` applies to shaders and leaves OpenCL kernels as their files have them. A triple replaces the
 /// file's own.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Target {
@@ -39,6 +39,7 @@ const ARCHITECTURES: [(&str, Flavour); 6] = [
 /// The newest SPIR-V that each Vulkan version loads, by minor versions.
 const SPIRV_OF_VULKAN: [(u8, u8); 4] = [(1, 3), (2, 5), (3, 6), (4, 6)];
 const DEFAULT_VULKAN: u8 = 3;
+const WGPU: &str = "wgpu";
 
 fn minor_version(text: &str) -> Option<u8> {
     text.strip_prefix("1.")?.parse().ok()
@@ -50,13 +51,18 @@ impl FromStr for Target {
     fn from_str(text: &str) -> Result<Self, String> {
         let mut target =
             Self { text: text.into(), flavour: None, spirv_minor: None, vulkan_minor: None, library: None };
+        if text == WGPU {
+            return Ok(Self { vulkan_minor: Some(1), ..target });
+        }
         let mut components = text.split('-');
         if !text.starts_with("vulkan") {
             let architecture = components.next().unwrap_or_default();
             let known =
                 ARCHITECTURES.iter().find_map(|&(name, flavour)| Some((architecture.strip_prefix(name)?, flavour)));
             let Some((version, flavour)) = known else {
-                return Err(format!("`{text}` is neither a SPIR-V triple nor a Vulkan version such as `vulkan1.3`"));
+                return Err(format!(
+                    "`{text}` is neither a SPIR-V triple, `wgpu`, nor a Vulkan version such as `vulkan1.3`"
+                ));
             };
             target.flavour = Some(flavour);
             if !version.is_empty() {
@@ -96,6 +102,8 @@ impl Target {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Api {
     Vulkan,
+    /// The part of Vulkan that naga reads, and can write for every system that wgpu runs on.
+    Wgpu,
     OpenCl,
 }
 
@@ -184,7 +192,12 @@ impl Platform {
         let newest = SPIRV_OF_VULKAN[usize::from(vulkan_minor) - 1].1;
         let spirv_minor = spirv.unwrap_or(newest).clamp(SPIRV_OF_VULKAN[0].1, newest);
         let linkage = option.and_then(|t| t.library).or(file.and_then(|t| t.library)).unwrap_or(false);
-        Self::vulkan(vulkan_minor, spirv_minor, linkage)
+        let api = if option.is_some_and(|target| target.text == WGPU) { Api::Wgpu } else { Api::Vulkan };
+        Self { api, ..Self::vulkan(vulkan_minor, spirv_minor, linkage) }
+    }
+
+    pub fn is_wgpu(self) -> bool {
+        self.api == Api::Wgpu
     }
 
     pub fn is_opencl(self) -> bool {

@@ -192,7 +192,8 @@ impl Emitter<'_> {
             if is_entered || f[block].exit.transfer == Transfer::Ended {
                 self.exit(&f[block].exit, result, &label);
             } else {
-                self.code(S::Unreachable, &[]);
+                // After `OpUnreachable`, naga would take a switch's case to fall through.
+                self.exit(&Exit::default(), result, &label);
             }
         }
         first_label

@@ -18,11 +18,11 @@ mod variables;
 use rustc_hash::FxHashMap;
 use spirv::{AddressingModel, BuiltIn, Capability, Decoration, MemoryModel, Op as S, SourceLanguage};
 
-use crate::Options;
 use crate::diagnostic::{Fallible, Fault, Frame, Position, excess};
 use crate::ir::{Context, SymbolId, Type, Unit};
 use crate::reflection::{DataType, Requirements};
 use crate::target::Pointers;
+use crate::{Options, naga};
 use functions::{Body, Summary};
 use needs::Needs;
 use stream::{Stream, string};
@@ -125,11 +125,18 @@ pub fn emit(cx: &Context, units: &[Unit], options: &Options, lines: Lines) -> Fa
     }
     let summaries: Vec<Summary> = units.iter().map(|unit| emitter.function(unit)).collect();
     emitter.entry_points(units, &summaries);
+    emitter.suit_naga(units);
     emitter.models();
     emitter.finish()
 }
 
 impl Emitter<'_> {
+    fn suit_naga(&mut self, units: &[Unit]) {
+        if !self.cx.platform.is_opencl() && units.iter().any(|unit| naga::misreadings::find(self.cx, unit).is_some()) {
+            self.write(Section::Declarations, S::NoLine, &[]);
+        }
+    }
+
     fn models(&mut self) {
         let addressing = match self.cx.platform.pointers {
             Pointers::Physical { bits: 32 } => AddressingModel::Physical32,

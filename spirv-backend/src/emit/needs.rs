@@ -4,10 +4,10 @@ use spirv::Capability;
 
 use super::Emitter;
 use super::capabilities::{DEPENDENCIES, Extensions, OPTIONAL, SUBGROUP_OPERATIONS, UNIVERSAL};
-use crate::Options;
 use crate::diagnostic::{Fallible, Position, fault};
 use crate::reflection::Requirements;
 use crate::target::Platform;
+use crate::{Options, naga};
 
 /// A device feature's name, which may be empty, and the extensions that bring it.
 type Feature = (&'static str, Extensions);
@@ -79,6 +79,9 @@ impl Needs {
         let mut wanted = self.features.clone();
         let is_vulkan = !platform.is_opencl();
         for &(capability, at) in &self.capabilities {
+            if platform.is_wgpu() && !naga::limits::CAPABILITIES.contains(&capability) {
+                return Err(naga::limits::lacks(format_args!("the capability {capability:?}")).at(at));
+            }
             // Every pointer of a kernel points to bytes.
             let is_universal =
                 UNIVERSAL.contains(&capability) || platform.is_opencl() && capability == Capability::Int8;

@@ -170,6 +170,11 @@ impl Emitter<'_> {
         ];
         needs.into_iter().filter(|need| need.0).for_each(|need| self.require(need.1));
         self.require_any(&image.format, &Operand::ImageFormat(image.format).required_capabilities());
+        if image.arrayed && self.cx.platform.is_wgpu() {
+            // Naga looks for the type of a coordinate without its layer.
+            self.simple(Type::I32.times(image.axes()), false);
+            self.simple(Type::I32.times(image.axes()), true);
+        }
         let channel = self.simple(image.delivered_channel(), image.signed);
         let shape =
             [channel, image.dim as u32, image.depth, image.arrayed.into(), image.multisampled.into(), image.sampled];

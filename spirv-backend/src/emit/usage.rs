@@ -15,12 +15,14 @@ impl Emitter<'_> {
         let inst = &f[value];
         let operands = f.operands(value);
         let family = Family::of(opcode);
-        if inst.non_uniform {
+        // Naga works out for itself how an array of descriptors is indexed.
+        let describes_indices = !self.cx.platform.is_wgpu();
+        if inst.non_uniform && describes_indices {
             let id = self.value(value);
             self.decorate(id, Decoration::NonUniform, &[]);
         }
         match family {
-            _ if opcode == S::AccessChain => self.note_indexing(operands, inst.non_uniform),
+            _ if opcode == S::AccessChain && describes_indices => self.note_indexing(operands, inst.non_uniform),
             _ if matches!(opcode, S::ExtInst | S::FConvert) => self.note_floats(f, value, opcode),
             Family::FloatArithmetic | Family::FloatComparison | Family::DotProduct => {
                 self.note_floats(f, value, opcode)
@@ -55,6 +57,9 @@ impl Emitter<'_> {
             || inst.op == Op::Glsl(GlslStd450Op::Fma);
         if self.cx.platform.is_opencl() {
             self.body.summary.has_exact_arithmetic |= rounds && !inst.fast_math.fuses;
+            return;
+        } else if self.cx.platform.is_wgpu() {
+            // WGSL has no way to ask for either.
             return;
         } else if rounds && !inst.fast_math.reassociates {
             let id = self.value(value);
@@ -153,7 +158,7 @@ impl Emitter<'_> {
             self.needs.add_property("subgroupQuadOperationsInAllStages".into());
         }
         let is_extended = |ty: Type| matches!(ty.bits(), 8 | 16) || ty.element() == Type::I64;
-        if operands.iter().any(|&operand| is_extended(self.type_of(f, operand))) {
+        if operands.iter().any(|&operand| is_extended(self.cx.types.unsigned(self.type_of(f, operand)))) {
             self.require_feature("shaderSubgroupExtendedTypes", capabilities::SUBGROUP_TYPES);
         }
     }

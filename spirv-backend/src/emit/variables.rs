@@ -99,7 +99,10 @@ impl Emitter<'_> {
         }
         let initial =
             own.initial.as_ref().filter(|_| !matches!(root.class, StorageClass::Input | StorageClass::PushConstant));
-        if initial.is_some() && root.class == StorageClass::Workgroup {
+        if root.class == StorageClass::Workgroup && self.cx.platform.is_wgpu() {
+            // wgpu clears all workgroup memory.
+            return (ty, None);
+        } else if initial.is_some() && root.class == StorageClass::Workgroup {
             self.require_feature("shaderZeroInitializeWorkgroupMemory", capabilities::ZEROED_WORKGROUP);
             return (ty, Some(self.null(ty)));
         }

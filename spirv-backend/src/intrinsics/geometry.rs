@@ -25,7 +25,7 @@ fn is_short(b: &Builder, x: Value) -> bool {
 }
 
 fn suits_glsl(b: &Builder, x: Value) -> bool {
-    is_short(b, x) && !b.cx.platform.has_opencl_maths()
+    is_short(b, x) && !b.cx.platform.has_opencl_maths() && (b.ty(x).is_vector() || !b.cx.platform.is_wgpu())
 }
 
 /// Integers are multiplied out, since their own instruction is a feature that devices may lack.

@@ -23,6 +23,7 @@ mod symbols;
 mod vector;
 mod wave;
 
+pub use float::is_nan;
 pub use instructions::instruction;
 pub use memory::atomic_update;
 pub use opencl::opaque_type;

@@ -45,7 +45,10 @@ impl Cell {
         let must_write = access.action == Action::CompareExchange
             && access.ordering == Some(Ordering::Sequential)
             && !b.cx.platform.is_opencl();
-        let old = match INSTRUCTIONS.iter().find(|row| row.0 == access.action && !must_write) {
+        // Naga would take the sign from the memory, which has none.
+        let is_signed = matches!(access.action, Action::Update(Atomic::SMin | Atomic::SMax));
+        let must_retry = must_write || is_signed && b.cx.platform.is_wgpu();
+        let old = match INSTRUCTIONS.iter().find(|row| row.0 == access.action && !must_retry) {
             Some(&(_, opcode)) => {
                 let values: Vec<_> = values.iter().map(|&value| b.reinterpret(value, width, integer)).collect();
                 self.instruction(b, opcode, access, &values)

@@ -40,6 +40,16 @@ pub fn image_type(b: &Builder, place: Place) -> Fallible<ImageType> {
     b.cx.types.image(b.cx[place.root].ty).ok_or_else(|| fault!("`{}` is not an image", b.cx[place.root].name))
 }
 
+/// Vulkan takes the nearest layer, and naga would round down.
+fn with_whole_layer(b: &mut Builder, coordinate: Value, axes: u32) -> Value {
+    let mut lanes = b.lanes(coordinate);
+    let Some(layer) = lanes.get_mut(axes as usize).filter(|layer| b.ty(**layer).is_float()) else { return coordinate };
+    if !matches!(b.f.op(*layer), Some(Op::Spirv(S::ConvertSToF | S::ConvertUToF))) && b.number(*layer) != Some(0) {
+        *layer = b.push(Op::Glsl(spirv::GlslStd450Op::RoundEven), b.ty(*layer), &[*layer]);
+    }
+    b.gather(&lanes)
+}
+
 /// The `operands` are those that follow the image in SPIR-V's instruction.
 pub fn operation(
     b: &mut Builder,
@@ -52,6 +62,9 @@ pub fn operation(
     let image = image_type(b, place)?;
     let mut lowered = vec![source(b, place, &image, sampler)?];
     lowered.extend(operands);
+    if let (true, Some(coordinate)) = (image.arrayed && sampler.is_some(), lowered.get_mut(1)) {
+        *coordinate = with_whole_layer(b, *coordinate, image.axes());
+    }
     match (op.opcode(), &mut lowered[..]) {
         (Some(S::ImageGather | S::ImageSparseGather), [_, _, component, ..]) if !component.is_constant() => {
             return Err(fault!("the component to gather must be a constant"));

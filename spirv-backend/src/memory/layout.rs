@@ -40,7 +40,8 @@ fn prune(cx: &Context, root: &Root, data: &DataType, may_be_open: bool) -> Optio
     match *data {
         DataType::Scalar(scalar) | DataType::Vector(scalar, _)
             if scalar == Scalar::Int(8)
-                || scalar == Scalar::Int(16) && (is_private || cx.is_rust && !root.is_stage_variable())
+                || scalar == Scalar::Int(16)
+                    && (is_private || (cx.is_rust || cx.platform.is_wgpu()) && !root.is_stage_variable())
                 || scalar == Scalar::Int(64) && !cx.native_i64 =>
         {
             None
@@ -93,6 +94,11 @@ impl Rules {
         }
     }
 
+    /// Whether WGSL, which has no offsets or strides that naga would write, puts every member where it is.
+    pub fn are_implied(self, data: &DataType) -> bool {
+        self.allow(data, 0) && implied_size(data).is_some()
+    }
+
     /// Whether the data is laid out legally when it starts `start` bytes past a multiple of 16.
     pub fn allow(self, data: &DataType, start: u32) -> bool {
         match data {
@@ -118,6 +124,25 @@ impl Rules {
                     && members.iter().all(|member| self.allow(&member.data, start + member.offset))
                     && members.windows(2).all(|pair| end(&pair[0]) <= pair[1].offset)
             }
+        }
+    }
+}
+
+/// The size that WGSL gives the data, if it gives it this layout.
+fn implied_size(data: &DataType) -> Option<u32> {
+    let align = |data| Rules::Storage.align(data);
+    match data {
+        DataType::Scalar(_) | DataType::Vector(..) => Some(data.size()),
+        DataType::Array { element, count, stride } => {
+            (implied_size(element)?.next_multiple_of(align(element)) == *stride).then(|| count.unwrap_or(1) * stride)
+        }
+        DataType::Struct { members, .. } => {
+            let place = |end: u32, member: &Member| {
+                let size = implied_size(&member.data)?;
+                (end.next_multiple_of(Rules::Storage.align(&member.data)) == member.offset)
+                    .then_some(member.offset + size)
+            };
+            Some(members.iter().try_fold(0, place)?.next_multiple_of(align(data)))
         }
     }
 }

@@ -6,7 +6,7 @@ use spirv::StorageClass;
 
 use crate::diagnostic::Fallible;
 use crate::ir::{BlockId, Builder, RootId, RootKind, Value};
-use crate::optimise;
+use crate::{naga, optimise};
 
 pub fn copy_where_divergent(b: &mut Builder) -> Fallible {
     if !b.cx.roots.iter().any(|root| root.class == StorageClass::PushConstant) {
@@ -15,11 +15,17 @@ pub fn copy_where_divergent(b: &mut Builder) -> Fallible {
     let divergent = |value: Value| {
         let pointer = b.as_access(value)?.pointer;
         let root = b.root_of(pointer.base)?;
-        (b.cx[root].class == StorageClass::PushConstant && !b.is_uniform(pointer.offset)).then_some((value, root))
+        // wgpu has no arrays in push constants, so there any offset that is not a constant is one too many.
+        let is_shared =
+            || if b.cx.platform.is_wgpu() { b.number(pointer.offset).is_some() } else { b.is_uniform(pointer.offset) };
+        (b.cx[root].class == StorageClass::PushConstant && !is_shared()).then_some((value, root))
     };
     let loads: Vec<_> = b.f.live_insts().into_iter().filter_map(divergent).collect();
     let mut copies = FxHashMap::default();
     for (load, block) in loads {
+        if b.cx.platform.is_wgpu() && u64::from(b.cx[block].size()) > optimise::MAX_UNROLLED_BYTES {
+            return Err(naga::limits::lacks("so large a block of push constants, if it is indexed").at(b.f[load].at));
+        }
         let copy = *copies.entry(block).or_insert_with(|| private_copy(b, block));
         b.f.operands_mut(load)[0] = b.base(copy);
     }

@@ -15,7 +15,7 @@ use crate::ir::{
 };
 use crate::limits::{MAX_ELEMENTS, MAX_OBJECT_BYTES};
 use crate::options::SCALAR_BLOCK_LAYOUT;
-use crate::reflection::{DataType, Scalar};
+use crate::reflection::{DataType, Member, Scalar};
 
 /// A uniform buffer of unknown size is declared with the most that Direct3D has, and that common devices allow.
 const OPEN_UNIFORM_BYTES: u32 = 1 << 16;
@@ -93,6 +93,10 @@ fn first_choice(cx: &Context, root: RootId, options: &Options) -> Fallible<Repre
     }
     let must_be_words = match root.kind {
         RootKind::Passed | RootKind::Arena => true,
+        // WGSL has no constant that is a NaN or infinite.
+        _ if cx.platform.is_wgpu() && root.initial.is_some() && !root.is_stage_variable() => {
+            declared.holds_any(|scalar| scalar.ty().is_float())
+        }
         _ if root.is_payload() => has_bytes || declared.holds(Type::int(16)),
         _ => options.force_words && !root.is_stage_variable(),
     };
@@ -103,6 +107,12 @@ fn first_choice(cx: &Context, root: RootId, options: &Options) -> Fallible<Repre
         let rules = if root.class == StorageClass::Uniform { Rules::Uniform } else { Rules::Storage };
         start.scalar_layout = !rules.allow(data, 0);
         start.words = start.scalar_layout && !(options.allows(SCALAR_BLOCK_LAYOUT) && Rules::Scalar.allow(data, 0));
+        if cx.platform.is_wgpu() {
+            let is_barred_from_immediates =
+                data.any(&|part| matches!(part, DataType::Array { .. })) || data.holds(Type::F16);
+            start.words =
+                !rules.are_implied(data) || root.class == StorageClass::PushConstant && is_barred_from_immediates;
+        }
     }
     Ok(Representation { data, ..start })
 }
@@ -119,6 +129,10 @@ fn try_access(b: &mut Builder, offsets: &Offsets, operands: AccessOperands, opti
         offset.step() % 4 != 0 || offset.remainder(4) != 0 || !(u32::from(access.bytes) * ty.count()).is_multiple_of(4)
     };
     let offset = offsets.analyse(b, offset, trusted_alignment(access, true));
+    // In WGSL a lane of a vector cannot be atomic.
+    let needs_words = b.cx.platform.is_wgpu()
+        && access.ordering.is_some()
+        && b.cx[root].data.as_ref().is_some_and(|data| data.any(&|part| matches!(part, DataType::Vector(..))));
     let keeps_its_type = b.cx[root].keeps_its_type();
     let image = b.cx.types.image(b.cx[root].ty);
     let fills_texel = image
@@ -128,6 +142,7 @@ fn try_access(b: &mut Builder, offsets: &Offsets, operands: AccessOperands, opti
     chosen.read |= access.action != Action::Store || access.ordering.is_some() || !fills_texel;
     chosen.volatile |= access.volatile && image.is_some();
     chosen.shared_words |= shares_a_word;
+    chosen.words |= needs_words;
     if let Some(data) = chosen.data.as_ref().filter(|_| !chosen.words && !keeps_its_type) {
         chosen.words = path::routes(data, member, access, ty, &offset).is_none();
     }
@@ -157,6 +172,14 @@ fn words_of(cx: &Context, root: RootId) -> DataType {
     let (own, size) = (&cx[root], cx[root].size().max(1));
     let words = match own.class {
         StorageClass::StorageBuffer => DataType::run(WORD, None),
+        StorageClass::PushConstant if cx.platform.is_wgpu() => {
+            let word = |offset| Member { name: None, offset, data: DataType::Scalar(WORD) };
+            return DataType::Struct {
+                name: None,
+                size: size.next_multiple_of(4),
+                members: (0..size).step_by(4).map(word).collect(),
+            };
+        }
         _ if own.length.is_some() => DataType::run(WORD, None),
         StorageClass::Uniform => {
             let size = if own.data.as_ref().is_some_and(DataType::is_open_ended) { OPEN_UNIFORM_BYTES } else { size };

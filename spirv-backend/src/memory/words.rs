@@ -62,6 +62,11 @@ pub fn pointer_to_word(b: &mut Builder, place: Place, index: Value) -> Value {
             return place.device_pointer(b, offset, Type::I32);
         }
         StorageClass::Uniform => vec![b.word(0), b.lshr(index, 2), b.and(index, 3)],
+        // Each word is a member, and `push_constants.rs` has left only constant offsets.
+        StorageClass::PushConstant if b.cx.platform.is_wgpu() => {
+            let last = root.size().saturating_sub(1) / 4;
+            vec![b.pick(S::ULessThan, index, last)]
+        }
         _ if root.is_laid_out() => vec![b.word(0), index],
         _ => vec![index],
     };

@@ -7,7 +7,7 @@ use crate::ir::{Access, Action, Bits, Builder, Cfg, Op, Rewrite, RootKind, Type,
 use crate::reflection::DataType;
 
 /// The longest copy that is written out.
-const MAX_UNROLLED_BYTES: u64 = 512;
+pub const MAX_UNROLLED_BYTES: u64 = 512;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Which {

@@ -13,6 +13,7 @@ mod threading;
 
 pub use common::share_common_values;
 
+pub use copies::MAX_UNROLLED_BYTES;
 pub use dead::remove_dead_values;
 pub use fold::{Branches, fold};
 pub use promote::Reach;

@@ -10,7 +10,7 @@ use crate::link::Program;
 use crate::reflection::Reflection;
 use crate::split::native_i64;
 use crate::validate::{self, Environment, Invalid};
-use crate::{Diagnostic, Error, Library, Options, Source, describe, emit};
+use crate::{Diagnostic, Error, Library, Options, Source, describe, emit, naga};
 use passes::{Compilation, LEGALISING, LOWERING, Pass};
 
 /// A module that has passed validation.
@@ -139,7 +139,11 @@ fn lower(compilation: &mut Compilation, observer: Observer) -> Fallible<Compiled
     let environment = program.cx.platform.environment();
     validate::validate(&emitted.words, environment)
         .map_err(|invalid| blame(&program.cx, units, &emitted.positions, &invalid))?;
-    let reflection = describe::describe(&program.cx, units, emitted.requirements);
+    let mut reflection = describe::describe(&program.cx, units, emitted.requirements);
+    if program.cx.platform.is_wgpu() {
+        reflection.requirements.wgpu_features =
+            naga::features::needed(&program.cx, units, &reflection.requirements.capabilities);
+    }
     Ok(Compiled { words: emitted.words, reflection, environment, imports: std::mem::take(&mut program.imports) })
 }
 

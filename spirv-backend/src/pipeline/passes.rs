@@ -13,7 +13,7 @@ use crate::reflection::Stage;
 use crate::split::{self, native_i64};
 use crate::stages::table::WITH_WORKGROUPS;
 use crate::target::Platform;
-use crate::{Options, memory, stages, structure};
+use crate::{Options, memory, naga, stages, structure};
 
 pub struct Compilation<'a, 'o> {
     pub program: Program<'a>,
@@ -44,6 +44,7 @@ const fn pass(
 const ALL: fn(Platform) -> bool = |_| true;
 const LOGICAL: fn(Platform) -> bool = |platform| !platform.has_physical_pointers();
 const PHYSICAL: fn(Platform) -> bool = Platform::has_physical_pointers;
+const WGPU: fn(Platform) -> bool = Platform::is_wgpu;
 const STRUCTURED: fn(Platform) -> bool = |platform| !platform.allows_any_flow;
 const UNSTRUCTURED: fn(Platform) -> bool = |platform| platform.allows_any_flow;
 
@@ -62,6 +63,7 @@ pub const LEGALISING: &[Pass] = &[
         |c| c.callees.inline(&mut c.program.cx, &mut c.units),
         invariants::INLINED,
     ),
+    pass("wgpu-interface", WGPU, split_interface, invariants::NOTHING_NEW),
     pass("promote", ALL, |c| (0..c.units.len()).try_for_each(|unit| promote(c, unit)), invariants::NOTHING_NEW),
     pass("indirect-calls", Platform::inlines_everything, resolve_calls, invariants::DIRECT),
     pass("settle", ALL, settle, invariants::SETTLED),
@@ -92,10 +94,13 @@ pub const LOWERING: &[Pass] = &[
     pass("pointers", ALL, |c| c.each(memory::lower_pointers), invariants::PLAIN_POINTERS),
     pass("discards", LOGICAL, |c| c.each(stages::lower_discards), invariants::NOTHING_NEW),
     pass("barriers", STRUCTURED, survive_traps, invariants::NOTHING_NEW),
+    pass("wgpu-expansions", WGPU, |c| c.each(naga::expansions::expand), invariants::NOTHING_NEW),
     pass("simplify", ALL, |c| c.each(simplify), invariants::NOTHING_NEW),
+    pass("signs", LOGICAL, |c| c.each(naga::signs::spell_out), invariants::NOTHING_NEW),
     pass("structure", STRUCTURED, |c| c.each(structure::structure), invariants::STRUCTURED),
     pass("loop-hints", UNSTRUCTURED, |c| c.each(mark_loops), invariants::NOTHING_NEW),
     pass("stages", LOGICAL, check_stages, invariants::NOTHING_NEW),
+    pass("wgpu-limits", WGPU, check_for_wgpu, invariants::NOTHING_NEW),
 ];
 
 impl<'a, 'o> Compilation<'a, 'o> {
@@ -172,6 +177,19 @@ fn settle(c: &mut Compilation) -> Fallible {
         optimise::finish_promotion(b)?;
         optimise::drop_known_branches(b)
     })
+}
+
+fn split_interface(c: &mut Compilation) -> Fallible {
+    naga::interface::split_aggregates(&mut c.program.cx, &mut c.units);
+    Ok(())
+}
+
+fn check_for_wgpu(c: &mut Compilation) -> Fallible {
+    for unit in &c.units {
+        naga::limits::check(&c.program.cx, unit)?;
+        naga::interface::mark_flat(&mut c.program.cx, unit);
+    }
+    c.each(naga::expansions::hide_constants)
 }
 
 fn read_texts(c: &mut Compilation) -> Fallible {

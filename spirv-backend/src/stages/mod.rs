@@ -53,7 +53,8 @@ pub fn lower_discards(b: &mut Builder) -> Fallible {
     if !live.iter().any(|&value| demotes(b.f[value].op)) {
         return Ok(());
     }
-    let kills = !live.iter().any(|&value| b.f[value].op.is_convergent());
+    // WGSL's `discard`, which naga reads a kill as, demotes.
+    let kills = b.cx.platform.is_wgpu() || !live.iter().any(|&value| b.f[value].op.is_convergent());
     b.rewrite(&mut |b, value| {
         Ok(match b.f[value].op {
             op if demotes(op) && kills => {

@@ -27,9 +27,18 @@ use crate::ir::{Block, BlockId, Builder, Dominators, Edge, Exit, Hint, Merge, Op
 const MAX_DEPTH: u32 = 32;
 
 struct OpenLoop {
+    id: LoopId,
     merge: BlockId,
     continuing: BlockId,
     hint: Hint,
+    /// The switches that are open within it, innermost last.
+    switches: Vec<OpenSwitch>,
+}
+
+/// Naga takes any `break` for one of the innermost switch. So a way out of a loop leaves that first, and then goes on.
+struct OpenSwitch {
+    merge: BlockId,
+    is_broken_from: bool,
 }
 
 struct Nester<'n, 'b> {
@@ -160,11 +169,16 @@ impl Nester<'_, '_> {
     }
 
     /// The block that a `break` or a `continue` jumps to.
-    fn way_out(&self, route: Route) -> Option<BlockId> {
-        match route {
-            Route::Forward(_) => None,
-            Route::Continue => self.open_loops.last().map(|innermost| innermost.continuing),
-            Route::Break => self.open_loops.last().map(|innermost| innermost.merge),
+    fn way_out(&mut self, route: Route) -> Option<BlockId> {
+        let innermost = self.open_loops.last_mut()?;
+        match (route, innermost.switches.last_mut()) {
+            (Route::Forward(_), _) => None,
+            (Route::Continue, _) => Some(innermost.continuing),
+            (Route::Break, None) => Some(innermost.merge),
+            (Route::Break, Some(switch)) => {
+                switch.is_broken_from = true;
+                Some(switch.merge)
+            }
         }
     }
 
@@ -214,7 +228,8 @@ impl Nester<'_, '_> {
     }
 
     fn branch(&mut self, exit: &Exit, condition: Value, sides: [(BlockId, Route); 2]) {
-        let (nodes, ways) = (sides.map(|side| self.nestable(side.1)), sides.map(|side| self.way_out(side.1)));
+        let nodes = sides.map(|side| self.nestable(side.1));
+        let ways = sides.map(|side| self.way_out(side.1));
         let labels = sides.map(|side| self.label(side.0));
         // A nested arm sets `next` itself before anything reads it.
         let label = match nodes.map(|node| node.is_some_and(|node| !self.routes.dispatches(node))) {
@@ -249,9 +264,14 @@ impl Nester<'_, '_> {
     }
 
     fn switch(&mut self, mut exit: Exit, targets: &[(BlockId, Route)]) {
+        drop_default_cases(&mut exit);
         let mut cases: Vec<_> = exit.edges.iter().enumerate().map(|(index, edge)| (edge.target, index)).collect();
         cases.sort_unstable();
         let (header, merge, mut reached) = (self.b.block, self.b.f.add_block(), false);
+        self.open_loops
+            .last_mut()
+            .into_iter()
+            .for_each(|open| open.switches.push(OpenSwitch { merge, is_broken_from: false }));
         for &(target, route) in targets {
             let own =
                 &cases[cases.partition_point(|case| case.0 < target)..cases.partition_point(|case| case.0 <= target)];
@@ -269,13 +289,24 @@ impl Nester<'_, '_> {
             own.iter().for_each(|&(_, index)| exit.edges[index] = Edge::from(arm));
         }
         self.select(header, exit, merge, reached);
+        let Some(open) = self.open_loops.last_mut() else { return };
+        let id = open.id;
+        match open.switches.pop() {
+            Some(OpenSwitch { is_broken_from: true, .. }) if reached => {
+                let is_leaving = self.compare_with_loop(S::UGreaterThanEqual, id);
+                let way = self.way_out(Route::Break);
+                self.leave_if(is_leaving, [way, None]);
+            }
+            Some(OpenSwitch { is_broken_from: true, .. }) => self.follow(Route::Break),
+            _ => {}
+        }
     }
 
     fn repeat(&mut self, own: LoopId) {
         let ([top, body, continuing, merge], passages) =
             ([(); 4].map(|()| self.b.f.add_block()), &self.routes.of_loop[own]);
         self.b.end(Exit::jump(top, Vec::new()));
-        self.open_loops.push(OpenLoop { merge, continuing, hint: Hint::None });
+        self.open_loops.push(OpenLoop { id: own, merge, continuing, hint: Hint::None, switches: Vec::new() });
         (self.b.block, self.depth) = (body, self.depth + 1);
         self.sequence(&|nester| passages.entries.iter().for_each(|&entry| nester.defer(entry)));
         let hint = self.open_loops.pop().map_or(Hint::None, |closed| closed.hint);
@@ -295,8 +326,19 @@ impl Nester<'_, '_> {
                 Route::Break => self.compare_with_loop(S::UGreaterThanEqual, parent),
                 _ => self.is_next(Node::Block(self.routes.forest.loops[parent].header)),
             };
-            self.leave_if(taken, [self.way_out(route), None]);
+            let way = self.way_out(route);
+            self.leave_if(taken, [way, None]);
         }
         remaining.into_iter().for_each(|route| self.follow(route));
     }
+}
+
+/// Naga would let a case that shares the default's target fall into the next case.
+fn drop_default_cases(exit: &mut Exit) {
+    let Transfer::Switch(cases) = &mut exit.transfer else { return };
+    let default = exit.edges[0].target;
+    let mut targets = exit.edges[1..].iter().map(|edge| edge.target);
+    cases.retain(|_| targets.next() != Some(default));
+    exit.edges.retain(|edge| edge.target != default);
+    exit.edges.insert(0, Edge::from(default));
 }
