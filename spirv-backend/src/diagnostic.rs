@@ -134,11 +134,11 @@ impl Diagnostic {
 
     /// What the lines alone do not show of where the fault is.
     fn notes(&self) -> Vec<String> {
-        let own = self.own_frame();
+        let frame = self.own_frame();
         let is_shown = self
             .location
             .as_ref()
-            .is_none_or(|at| own.is_some_and(|own| at.line == own.line && at.file.ends_with(&own.file)));
+            .is_none_or(|at| frame.is_some_and(|frame| at.line == frame.line && at.file.ends_with(&frame.file)));
         let origin = self.origin.iter().filter(|_| !is_shown).map(|origin| format!("compiled from {origin}"));
         let call = |(depth, frame): (usize, &Frame)| {
             let relation = if depth == 0 { "in" } else { "called from" };

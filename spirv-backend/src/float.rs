@@ -8,7 +8,8 @@ pub fn narrow(double: u64, width: u32) -> u64 {
         _ => return double,
     };
     let sign = double >> 63 << (width - 1);
-    let (exponent, fraction) = ((double >> 52 & 0x7ff) as i64, double & ((1 << 52) - 1));
+    let exponent = (double >> 52 & 0x7ff) as i64;
+    let fraction = double & ((1 << 52) - 1);
     let infinity = ((1 << exponent_bits) - 1) << fraction_bits;
     if exponent == 0x7ff {
         return sign | infinity | (fraction >> (52 - fraction_bits)).max(fraction.min(1));
@@ -16,7 +17,9 @@ pub fn narrow(double: u64, width: u32) -> u64 {
     let biased = exponent - 1023 + (1 << (exponent_bits - 1)) - 1;
     let dropped = (52 - fraction_bits + (1 - biased).max(0)).min(63) as u32;
     let significand = fraction | 1 << 52;
-    let (kept, rest, half) = (significand >> dropped, significand & ((1 << dropped) - 1), 1 << (dropped - 1));
+    let kept = significand >> dropped;
+    let rest = significand & ((1 << dropped) - 1);
+    let half = 1 << (dropped - 1);
     let rounded = kept + u64::from(rest > half || rest == half && kept & 1 == 1);
     // The leading one carries into the exponent, and so does a significand that rounds up past it.
     sign | ((((biased.max(1) - 1) as u64) << fraction_bits) + rounded).min(infinity)

@@ -17,13 +17,23 @@ pub struct Source {
 const DISASSEMBLE: &str = "turn it into text with `llvm-dis`, or pass `-S` beside `-emit-llvm`";
 const USE_AS_IS: &str = "it is compiled already: give it the extension `.spv` and load it as it is";
 
+struct BinaryFormat {
+    magic: &'static [u8],
+    format: &'static str,
+    remedy: &'static str,
+}
+
 /// The first bytes of binary formats that get saved as `.ll`, with the remedy for each.
-const BINARY_FORMATS: [(&[u8], &str, &str); 5] = [
-    (b"BC\xC0\xDE", "LLVM bitcode", DISASSEMBLE),
-    (b"\xDE\xC0\x17\x0B", "LLVM bitcode", DISASSEMBLE),
-    (b"\x03\x02\x23\x07", "a SPIR-V module", USE_AS_IS),
-    (b"\x07\x23\x02\x03", "a SPIR-V module", USE_AS_IS),
-    (b"DXBC", "a DirectX shader container", "lower its HLSL with `clang -spirv -Xclang -emit-llvm` instead"),
+const BINARY_FORMATS: [BinaryFormat; 5] = [
+    BinaryFormat { magic: b"BC\xC0\xDE", format: "LLVM bitcode", remedy: DISASSEMBLE },
+    BinaryFormat { magic: b"\xDE\xC0\x17\x0B", format: "LLVM bitcode", remedy: DISASSEMBLE },
+    BinaryFormat { magic: b"\x03\x02\x23\x07", format: "a SPIR-V module", remedy: USE_AS_IS },
+    BinaryFormat { magic: b"\x07\x23\x02\x03", format: "a SPIR-V module", remedy: USE_AS_IS },
+    BinaryFormat {
+        magic: b"DXBC",
+        format: "a DirectX shader container",
+        remedy: "lower its HLSL with `clang -spirv -Xclang -emit-llvm` instead",
+    },
 ];
 
 /// Decodes a text file: UTF-8, or whatever its byte-order mark says.
@@ -44,8 +54,8 @@ impl Source {
     pub fn decode(name: impl Into<String>, bytes: &[u8]) -> Result<Self, Error> {
         let name = name.into();
         check_size(&name, bytes.len(), MAX_SOURCE_BYTES)?;
-        match BINARY_FORMATS.iter().find(|(magic, ..)| bytes.starts_with(magic)) {
-            Some((_, format, remedy)) => {
+        match BINARY_FORMATS.iter().find(|row| bytes.starts_with(row.magic)) {
+            Some(BinaryFormat { format, remedy, .. }) => {
                 Err(Diagnostic::new(format!("{name} is {format}, not textual LLVM IR")).help(*remedy).into())
             }
             None => Ok(Self::new(name, decode_text(bytes))),

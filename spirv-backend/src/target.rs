@@ -218,7 +218,7 @@ impl Platform {
     }
 
     pub fn has_spirv(self, minor: u8) -> bool {
-        self.spirv_minor.is_some_and(|own| own >= minor)
+        self.spirv_minor.is_some_and(|version| version >= minor)
     }
 
     /// Vulkan has nothing beyond the device, and GLSL's memory model has no queue families.

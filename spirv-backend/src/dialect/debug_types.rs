@@ -203,11 +203,11 @@ pub fn name_members(program: &Program, cx: &mut Context) {
 /// Copies names and signs. A constant buffer has offsets of its own, so members that are as many match by order.
 fn overlay(data: &mut DataType, described: Option<&DataType>, of_struct: &dyn Fn(&str) -> Option<DataType>) {
     match (data, described) {
-        (DataType::Scalar(own) | DataType::Vector(own, _), Some(described)) => {
-            if let (Scalar::Int(bits), Some((Scalar::Signed(same), _))) = (*own, described.innermost_lanes())
+        (DataType::Scalar(scalar) | DataType::Vector(scalar, _), Some(described)) => {
+            if let (Scalar::Int(bits), Some((Scalar::Signed(same), _))) = (*scalar, described.innermost_lanes())
                 && bits == same
             {
-                *own = Scalar::Signed(bits);
+                *scalar = Scalar::Signed(bits);
             }
         }
         (DataType::Array { element, .. }, Some(DataType::Array { element: inner, .. })) => {

@@ -109,14 +109,14 @@ fn sign_host_facing(reader: &mut Reader, entry: &EntryPoint, variables: &[RootId
         return Ok(());
     }
     let described = debug_types::signature_leaves(reader.program, &entry.name, class == StorageClass::Output);
-    for &(root, own) in integers
+    for &(root, wanted) in integers
         .iter()
         .filter(|(root, _)| reader.cx[*root].decoration(Decoration::BuiltIn).is_none())
         .collect::<Vec<_>>()
     {
-        let alike = described.iter().filter_map(shape).filter(|(scalar, lanes)| (scalar.size(), *lanes) == own);
+        let alike = described.iter().filter_map(shape).filter(|(scalar, lanes)| (scalar.size(), *lanes) == wanted);
         let signs: Vec<_> = alike.map(|(scalar, _)| matches!(scalar, Scalar::Signed(_))).collect();
-        let peers: Vec<_> = integers.iter().filter(|(_, shape)| *shape == own).map(|&(peer, _)| peer).collect();
+        let peers: Vec<_> = integers.iter().filter(|(_, shape)| *shape == wanted).map(|&(peer, _)| peer).collect();
         let is_signed = match peers.iter().position(|&peer| peer == root) {
             _ if !signs.contains(&true) => continue,
             _ if !signs.contains(&false) => true,

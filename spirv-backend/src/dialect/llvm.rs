@@ -90,8 +90,10 @@ pub fn add_execution_modes(reader: &Reader, id: SymbolId, entry: &mut EntryPoint
 fn global(reader: &mut Reader, id: SymbolId, global: &Global) -> Fallible<Option<Object>> {
     let symbol = &reader.program.module[id];
     let decorations = decorations(reader, symbol)?;
-    let decorated = decorations.iter().find(|own| own.kind == D::BuiltIn && global.space != space::OUTPUT);
-    let builtin = decorated.and_then(|own| BuiltIn::from_u32(own.operands[0])).or(builtin_by_name(&symbol.name));
+    let decorated =
+        decorations.iter().find(|decoration| decoration.kind == D::BuiltIn && global.space != space::OUTPUT);
+    let builtin =
+        decorated.and_then(|decoration| BuiltIn::from_u32(decoration.operands[0])).or(builtin_by_name(&symbol.name));
     if let Some(builtin) = builtin.filter(|&builtin| builtin_type(reader.cx, builtin).is_some()) {
         return Ok(Some(Object::BuiltIn { builtin, declared: global.ty }));
     }

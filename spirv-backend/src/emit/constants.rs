@@ -81,7 +81,8 @@ impl Emitter<'_> {
     }
 
     fn new_constant(&mut self, value: Value) -> Id {
-        let (cx, ty) = (self.cx, self.cx.constants.ty(value));
+        let cx = self.cx;
+        let ty = self.cx.constants.ty(value);
         match cx.constants.get(value).unwrap_or(&Constant::Undef) {
             Constant::Bits(bits) => self.number(ty, *bits),
             Constant::Aggregate(lanes) => {
@@ -91,7 +92,8 @@ impl Emitter<'_> {
             }
             Constant::Specialised(index) => self.spec_constant(ty, &cx.spec_constants[*index as usize]),
             Constant::Root(root) if cx.platform.has_physical_pointers() => {
-                let (ty, variable) = (self.type_id(ty), self.variable(*root));
+                let ty = self.type_id(ty);
+                let variable = self.variable(*root);
                 self.declare(S::SpecConstantOp, Some(ty), &[S::Bitcast as u32, variable])
             }
             Constant::Root(_) => {
@@ -123,7 +125,8 @@ impl Emitter<'_> {
     }
 
     fn spec_constant(&mut self, ty: Type, constant: &SpecConstant) -> Id {
-        let (type_id, default) = (Some(self.value_type(ty)), constant.default);
+        let type_id = Some(self.value_type(ty));
+        let default = constant.default;
         let id = match (ty.is_bool(), default) {
             (true, 0) => self.declare_new(S::SpecConstantFalse, type_id, &[]),
             (true, _) => self.declare_new(S::SpecConstantTrue, type_id, &[]),
@@ -165,7 +168,9 @@ impl Emitter<'_> {
 
     /// The type and the value of a kernel's initialiser: bytes, or a packed struct of runs of bytes and addresses.
     pub(super) fn kernel_initialiser(&mut self, size: u32, pieces: &[Piece]) -> (Id, Id) {
-        let (mut members, mut run, mut done) = (Vec::new(), Vec::new(), 0);
+        let mut members = Vec::new();
+        let mut run = Vec::new();
+        let mut done = 0;
         for piece in pieces.iter().map(Some).chain([None]) {
             let gap = piece.map_or(size, |piece| piece.offset) - done;
             let is_address = piece.is_some_and(|piece| {

@@ -137,12 +137,13 @@ impl Emitter<'_> {
         if let Some(&known) = self.body.roots.get(&root) {
             return known;
         }
-        let (mut id, own) = (self.variable(root), &self.cx[root]);
-        if own.is_stage_variable() || own.class != StorageClass::Function && self.cx.platform.has_spirv(4) {
+        let mut id = self.variable(root);
+        let variable = &self.cx[root];
+        if variable.is_stage_variable() || variable.class != StorageClass::Function && self.cx.platform.has_spirv(4) {
             self.body.summary.interface.push(id);
         }
         self.body.summary.writes_resources |=
-            own.binding().is_some() && own.representation.as_ref().is_some_and(|own| own.written);
+            variable.binding().is_some() && variable.representation.as_ref().is_some_and(|variable| variable.written);
         if let Some(ty) = cast_to {
             let operands = [self.type_id(ty), self.fresh(), id];
             self.body.prologue.push(S::Bitcast, &operands, self.at);
@@ -154,8 +155,8 @@ impl Emitter<'_> {
     /// A variable that was too costly to turn into values. Narrow integers rely on its starting as zero.
     pub(super) fn function_variable(&mut self, f: &Function, variable: u32) -> Id {
         if self.body.function_variables[variable as usize] == 0 {
-            let (ty, zero) =
-                (self.type_id(f.variables[variable as usize]), self.number(f.variables[variable as usize], 0));
+            let ty = self.type_id(f.variables[variable as usize]);
+            let zero = self.number(f.variables[variable as usize], 0);
             let pointer = self.pointer_type(StorageClass::Function, ty);
             self.body.function_variables[variable as usize] =
                 self.new_variable(pointer, StorageClass::Function, Some(zero));
@@ -171,7 +172,8 @@ impl Emitter<'_> {
     /// Writes all but the first label, which it returns.
     fn blocks(&mut self, f: &Function, result: Type) -> Id {
         let cfg = Cfg::structured(f);
-        let (edges_into, first_label) = (cfg.edges_into(), self.bound);
+        let edges_into = cfg.edges_into();
+        let first_label = self.bound;
         self.bound += cfg.order.len() as u32;
         let label = |block: BlockId| first_label + cfg.position(block);
         for &block in &cfg.order {

@@ -24,7 +24,8 @@ impl Emitter<'_> {
     }
 
     pub(super) fn instruction(&mut self, f: &Function, value: Value) {
-        let (inst, mut operands) = (&f[value], f.operands(value));
+        let inst = &f[value];
+        let mut operands = f.operands(value);
         let mut words = std::mem::take(&mut self.scratch);
         words.clear();
         if !inst.ty.is_void() || matches!(inst.op, Op::Call | Op::OpenCl(_) | Op::Print) {

@@ -39,9 +39,9 @@ impl Emitter<'_> {
             return;
         }
         let kernel = self.cx.platform.is_opencl();
-        let is_known = |&&own: &&Capability| {
-            !matches!(own, Capability::Kernel | Capability::Shader)
-                && (kernel || UNIVERSAL.contains(&own) || row(own).is_some())
+        let is_known = |&&needed: &&Capability| {
+            !matches!(needed, Capability::Kernel | Capability::Shader)
+                && (kernel || UNIVERSAL.contains(&needed) || row(needed).is_some())
         };
         match alternatives.iter().find(is_known) {
             Some(&capability) => self.require(capability),

@@ -156,7 +156,8 @@ impl Emitter<'_> {
 
     fn image_type(&mut self, image: &ImageType) -> Id {
         use Capability as C;
-        let (kernel, storage) = (self.cx.platform.is_opencl(), image.is_storage());
+        let kernel = self.cx.platform.is_opencl();
+        let storage = image.is_storage();
         let needs = [
             (kernel, C::ImageBasic),
             (kernel && image.access == Some(2), C::ImageReadWrite),

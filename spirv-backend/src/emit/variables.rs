@@ -79,7 +79,8 @@ impl Emitter<'_> {
     }
 
     fn shader_object(&mut self, id: RootId) -> (Id, Option<Id>) {
-        let (root, contents) = (&self.cx[id], self.contents_type(id));
+        let root = &self.cx[id];
+        let contents = self.contents_type(id);
         let ty = match root.binding().map(|binding| binding.count) {
             None | Some(Some(1)) => contents,
             Some(Some(count)) => self.array_type(contents, count),
@@ -88,17 +89,23 @@ impl Emitter<'_> {
                 self.declare(S::TypeRuntimeArray, None, &[contents])
             }
         };
-        let Some((own, data)) = root.representation.as_ref().and_then(|own| Some((own, own.data.as_ref()?))) else {
+        let Some((representation, data)) = root
+            .representation
+            .as_ref()
+            .and_then(|representation| Some((representation, representation.data.as_ref()?)))
+        else {
             return (ty, None);
         };
         if data.holds(Type::int(16)) || data.holds(Type::F16) {
             SIXTEEN_BIT_STORAGE.iter().filter(|row| row.0 == root.class).for_each(|row| self.require(row.1));
         }
-        if own.scalar_layout {
+        if representation.scalar_layout {
             self.require_feature("scalarBlockLayout", capabilities::SCALAR_LAYOUT);
         }
-        let initial =
-            own.initial.as_ref().filter(|_| !matches!(root.class, StorageClass::Input | StorageClass::PushConstant));
+        let initial = representation
+            .initial
+            .as_ref()
+            .filter(|_| !matches!(root.class, StorageClass::Input | StorageClass::PushConstant));
         if root.class == StorageClass::Workgroup && self.cx.platform.is_wgpu() {
             // wgpu clears all workgroup memory.
             return (ty, None);

@@ -3,18 +3,19 @@
 use spirv::{GlslStd450Op as G, Op as S, OpenclStd100Op as Cl};
 
 use super::How::With;
-use super::{Call, Row};
+use super::Pattern::*;
+use super::{Call, Row, row};
 use crate::diagnostic::{Fallible, fault};
 use crate::ir::{Builder, Op, Type, Value};
 
 pub const TABLE: &[Row] = &[
-    ("ctpop", "I:I", With(population)),
-    ("ctlz", "I:Ib", With(leading_zeros)),
-    ("cttz", "I:Ib", With(trailing_zeros)),
-    ("bitreverse", "I:I", With(|b, c| Ok(reverse(b, c[0], 1)))),
-    ("bswap", "I:I", With(byte_swap)),
-    ("fshl", "I:III", With(|b, c| Ok(funnel(b, c, true)))),
-    ("fshr", "I:III", With(|b, c| Ok(funnel(b, c, false)))),
+    row("ctpop", &[Int], Int, With(population)),
+    row("ctlz", &[Int, Bool], Int, With(leading_zeros)),
+    row("cttz", &[Int, Bool], Int, With(trailing_zeros)),
+    row("bitreverse", &[Int], Int, With(|b, c| Ok(reverse(b, c[0], 1)))),
+    row("bswap", &[Int], Int, With(byte_swap)),
+    row("fshl", &[Int, Int, Int], Int, With(|b, c| Ok(funnel(b, c, true)))),
+    row("fshr", &[Int, Int, Int], Int, With(|b, c| Ok(funnel(b, c, false)))),
 ];
 
 /// Each lane's words, least significant first.
@@ -43,7 +44,8 @@ fn find_bit(b: &mut Builder, x: Value, highest: bool) -> Value {
     if !highest {
         words.reverse();
     }
-    let (none, alone) = (b.ones(ty), words.len() == 1);
+    let none = b.ones(ty);
+    let alone = words.len() == 1;
     words.into_iter().fold(none, |found, (start, word): (u32, _)| {
         let position = if b.cx.platform.has_opencl_maths() {
             let zeros = b.push(Op::OpenCl(if highest { Cl::clz } else { Cl::ctz }), ty, &[word]);
@@ -54,7 +56,8 @@ fn find_bit(b: &mut Builder, x: Value, highest: bool) -> Value {
         if alone && !b.cx.platform.has_opencl_maths() {
             return position;
         }
-        let (present, position) = (b.ne(word, 0), b.add(position, start));
+        let present = b.ne(word, 0);
+        let position = b.add(position, start);
         b.select(present, position, found)
     })
 }
@@ -68,7 +71,8 @@ pub fn lowest_bit(b: &mut Builder, x: Value) -> Value {
 }
 
 fn leading_zeros(b: &mut Builder, call: &Call) -> Fallible<Value> {
-    let (top, highest) = (b.int(call.ty.of(Type::I32), (call.ty.bits() - 1).into()), highest_bit(b, call[0]));
+    let top = b.int(call.ty.of(Type::I32), (call.ty.bits() - 1).into());
+    let highest = highest_bit(b, call[0]);
     let count = b.sub(top, highest);
     Ok(b.zext(count, call.ty))
 }
@@ -88,7 +92,8 @@ fn byte_swap(b: &mut Builder, call: &Call) -> Fallible<Value> {
 
 /// Reverses the order of the groups of `unit` bits.
 pub fn reverse(b: &mut Builder, x: Value, unit: u32) -> Value {
-    let (ty, words) = (b.ty(x), words(b, x));
+    let ty = b.ty(x);
+    let words = words(b, x);
     let padded = ty.of(Type::int(32 * words.len() as u32));
     let mut result = b.zero(padded);
     for (position, word) in (0u32..).step_by(32).zip(words.into_iter().rev()) {
@@ -107,14 +112,18 @@ fn reverse_word(b: &mut Builder, word: Value, unit: u32) -> Value {
     }
     let swaps = [(16, 0xffff), (8, 0x00ff_00ff), (4, 0x0f0f_0f0f), (2, 0x3333_3333), (1, 0x5555_5555)];
     swaps.into_iter().filter(|&(distance, _)| distance >= unit).fold(word, |word, (distance, low): (u32, u32)| {
-        let (rising, falling) = (b.and(word, low), b.lshr(word, distance));
-        let (risen, fallen) = (b.shl(rising, distance), b.and(falling, low));
+        let rising = b.and(word, low);
+        let falling = b.lshr(word, distance);
+        let risen = b.shl(rising, distance);
+        let fallen = b.and(falling, low);
         b.or(risen, fallen)
     })
 }
 
 fn funnel(b: &mut Builder, call: &Call, left: bool) -> Value {
-    let (high, low, width) = (call[0], call[1], call.ty.bits());
+    let high = call[0];
+    let low = call[1];
+    let width = call.ty.bits();
     if width == 1 {
         return if left { high } else { low };
     }
@@ -123,17 +132,20 @@ fn funnel(b: &mut Builder, call: &Call, left: bool) -> Value {
     // The other side moves in two steps, since a shift by the whole width is undefined.
     let rest = b.sub(last, amount);
     let (high, low) = if left { (high, b.lshr(low, 1)) } else { (b.shl(high, 1), low) };
-    let (high, low) = (b.shl(high, if left { amount } else { rest }), b.lshr(low, if left { rest } else { amount }));
+    let high = b.shl(high, if left { amount } else { rest });
+    let low = b.lshr(low, if left { rest } else { amount });
     b.or(high, low)
 }
 
 /// The remainder by a small constant, from the remainders of the words.
 fn remainder(b: &mut Builder, x: Value, divisor: u32) -> Value {
-    let (mut total, mut weight) = (b.zero(b.ty(x).of(Type::I32)), 1);
+    let mut total = b.zero(b.ty(x).of(Type::I32));
+    let mut weight = 1;
     for word in words(b, x) {
         let part = b.binary(S::UMod, word, divisor);
         let weighted = b.mul(part, weight);
-        (total, weight) = (b.add(total, weighted), ((u64::from(weight) << 32) % u64::from(divisor)) as u32);
+        total = b.add(total, weighted);
+        weight = ((u64::from(weight) << 32) % u64::from(divisor)) as u32;
     }
     let reduced = b.binary(S::UMod, total, divisor);
     b.zext(reduced, b.ty(x))

@@ -3,26 +3,27 @@
 use spirv::{BuiltIn as B, Op as S};
 
 use super::How::Input;
-use super::{Call, Row};
+use super::Pattern::*;
+use super::{Call, Row, row};
 use crate::diagnostic::{Fallible, fault};
 use crate::ir::{Builder, Op, Type, Value};
 use crate::stages::builtin_type;
 
 pub const TABLE: &[Row] = &[
-    ("thread.id", "n:n", Input(B::GlobalInvocationId)),
-    ("thread.id.in.group", "n:n", Input(B::LocalInvocationId)),
-    ("flattened.thread.id.in.group", "n:", Input(B::LocalInvocationIndex)),
-    ("group.id", "n:n", Input(B::WorkgroupId)),
-    ("num.workgroups", "n:n", Input(B::NumWorkgroups)),
-    ("workgroup.size", "n:n", Input(B::WorkgroupSize)),
-    ("global.size", "n:n", Input(B::GlobalSize)),
-    ("global.offset", "n:n", Input(B::GlobalOffset)),
-    ("subgroup.size", "n:", Input(B::SubgroupSize)),
-    ("subgroup.max.size", "n:", Input(B::SubgroupMaxSize)),
-    ("subgroup.id", "n:", Input(B::SubgroupId)),
-    ("subgroup.local.invocation.id", "n:", Input(B::SubgroupLocalInvocationId)),
-    ("num.subgroups", "n:", Input(B::NumSubgroups)),
-    ("wave.get.lane.count", "n:", Input(B::SubgroupSize)),
+    row("thread.id", &[ScalarInt], ScalarInt, Input(B::GlobalInvocationId)),
+    row("thread.id.in.group", &[ScalarInt], ScalarInt, Input(B::LocalInvocationId)),
+    row("flattened.thread.id.in.group", &[], ScalarInt, Input(B::LocalInvocationIndex)),
+    row("group.id", &[ScalarInt], ScalarInt, Input(B::WorkgroupId)),
+    row("num.workgroups", &[ScalarInt], ScalarInt, Input(B::NumWorkgroups)),
+    row("workgroup.size", &[ScalarInt], ScalarInt, Input(B::WorkgroupSize)),
+    row("global.size", &[ScalarInt], ScalarInt, Input(B::GlobalSize)),
+    row("global.offset", &[ScalarInt], ScalarInt, Input(B::GlobalOffset)),
+    row("subgroup.size", &[], ScalarInt, Input(B::SubgroupSize)),
+    row("subgroup.max.size", &[], ScalarInt, Input(B::SubgroupMaxSize)),
+    row("subgroup.id", &[], ScalarInt, Input(B::SubgroupId)),
+    row("subgroup.local.invocation.id", &[], ScalarInt, Input(B::SubgroupLocalInvocationId)),
+    row("num.subgroups", &[], ScalarInt, Input(B::NumSubgroups)),
+    row("wave.get.lane.count", &[], ScalarInt, Input(B::SubgroupSize)),
 ];
 
 /// The whole value of a built-in. Vulkan lacks a few of OpenCL's, which follow from others.
@@ -46,7 +47,8 @@ pub fn read(b: &mut Builder, builtin: B, call: &Call) -> Fallible<Value> {
         // Along an axis that does not exist, sizes are one and positions are zero.
         let is_size = matches!(builtin, B::NumWorkgroups | B::WorkgroupSize | B::GlobalSize | B::EnqueuedWorkgroupSize);
         let axis = b.zext(axis, Type::I32);
-        let (exists, lane) = (b.ult(axis, ty.count()), b.spirv(S::VectorExtractDynamic, ty.element(), &[result, axis]));
+        let exists = b.ult(axis, ty.count());
+        let lane = b.spirv(S::VectorExtractDynamic, ty.element(), &[result, axis]);
         let beyond = b.int(ty.element(), is_size.into());
         result = b.select(exists, lane, beyond);
     }

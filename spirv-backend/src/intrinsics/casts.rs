@@ -3,18 +3,29 @@
 use spirv::{GlslStd450Op as G, Op as S};
 
 use super::How::With;
-use super::{Row, bits, float, integer};
+use super::Pattern::*;
+use super::{Row, bits, float, integer, row};
 use crate::diagnostic::Fallible;
 use crate::float::{fraction_bits, max_exponent};
 use crate::ir::{Builder, Type, Value};
 
 pub const TABLE: &[Row] = &[
-    ("lround", "J:F", With(|b, c| float::round(b, c[0]).and_then(|x| to_integer(b, x, c.ty, true)))),
-    ("llround", "J:F", With(|b, c| float::round(b, c[0]).and_then(|x| to_integer(b, x, c.ty, true)))),
-    ("lrint", "J:F", With(|b, c| float::unary(b, G::RoundEven, c[0]).and_then(|x| to_integer(b, x, c.ty, true)))),
-    ("llrint", "J:F", With(|b, c| float::unary(b, G::RoundEven, c[0]).and_then(|x| to_integer(b, x, c.ty, true)))),
-    ("fptosi.sat", "J:F", With(|b, c| saturating_to_integer(b, c[0], c.ty, true))),
-    ("fptoui.sat", "J:F", With(|b, c| saturating_to_integer(b, c[0], c.ty, false))),
+    row("lround", &[Float], IntLanes, With(|b, c| float::round(b, c[0]).and_then(|x| to_integer(b, x, c.ty, true)))),
+    row("llround", &[Float], IntLanes, With(|b, c| float::round(b, c[0]).and_then(|x| to_integer(b, x, c.ty, true)))),
+    row(
+        "lrint",
+        &[Float],
+        IntLanes,
+        With(|b, c| float::unary(b, G::RoundEven, c[0]).and_then(|x| to_integer(b, x, c.ty, true))),
+    ),
+    row(
+        "llrint",
+        &[Float],
+        IntLanes,
+        With(|b, c| float::unary(b, G::RoundEven, c[0]).and_then(|x| to_integer(b, x, c.ty, true))),
+    ),
+    row("fptosi.sat", &[Float], IntLanes, With(|b, c| saturating_to_integer(b, c[0], c.ty, true))),
+    row("fptoui.sat", &[Float], IntLanes, With(|b, c| saturating_to_integer(b, c[0], c.ty, false))),
 ];
 
 /// The power of two just above an integer type's greatest value.
@@ -71,7 +82,8 @@ pub fn float_from_wide(b: &mut Builder, x: Value, signed: bool, ty: Type) -> Val
     let top = b.lshr(magnitude, shift);
     let restored = b.shl(top, shift);
     let inexact = b.ne(restored, magnitude);
-    let (top, sticky) = (b.zext(top, Type::I64), b.zext(inexact, Type::I64));
+    let top = b.zext(top, Type::I64);
+    let sticky = b.zext(inexact, Type::I64);
     let top = b.or(top, sticky);
     let rounded = b.convert(S::ConvertUToF, top, ty);
     let scaled = float::scale(b, rounded, excess);
@@ -82,18 +94,25 @@ pub fn float_from_wide(b: &mut Builder, x: Value, signed: bool, ty: Type) -> Val
 
 /// Shifts the significand into place.
 fn wide_from_float(b: &mut Builder, x: Value, ty: Type) -> Fallible<Value> {
-    let (whole, width) = (float::maths(b, G::Trunc, b.ty(x), &[x])?, b.ty(x).bits());
+    let whole = float::maths(b, G::Trunc, b.ty(x), &[x])?;
+    let width = b.ty(x).bits();
     let fraction_bits = fraction_bits(width);
-    let (magnitude, exponent) = (float::magnitude_bits(b, whole), float::biased_exponent(b, whole));
-    let (magnitude, exponent) = (b.zext(magnitude, ty), b.zext(exponent, ty));
+    let magnitude = float::magnitude_bits(b, whole);
+    let exponent = float::biased_exponent(b, whole);
+    let magnitude = b.zext(magnitude, ty);
+    let exponent = b.zext(exponent, ty);
     let hidden = b.int(ty, 1 << fraction_bits);
     let fraction_mask = b.sub(hidden, 1);
     let fraction = b.and(magnitude, fraction_mask);
     let significand = b.or(fraction, hidden);
     let left = b.sub(exponent, max_exponent(width) + fraction_bits);
     let right = b.negate(left);
-    let (raised, lowered, small) = (b.shl(significand, left), b.lshr(significand, right), b.slt(left, 0));
-    let (shifted, nonzero, negative) = (b.select(small, lowered, raised), b.ne(magnitude, 0), b.flt(x, 0.0));
+    let raised = b.shl(significand, left);
+    let lowered = b.lshr(significand, right);
+    let small = b.slt(left, 0);
+    let shifted = b.select(small, lowered, raised);
+    let nonzero = b.ne(magnitude, 0);
+    let negative = b.flt(x, 0.0);
     let result = b.select(nonzero, shifted, 0);
     Ok(integer::negate_if(b, negative, result))
 }

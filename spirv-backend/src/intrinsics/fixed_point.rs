@@ -3,20 +3,21 @@
 use spirv::{GlslStd450Op as G, Op as S};
 
 use super::How::With;
+use super::Pattern::*;
 use super::instructions::instruction;
-use super::{Call, Row, integer};
+use super::{Call, Row, integer, row};
 use crate::diagnostic::{Fallible, fault};
 use crate::ir::{Builder, Op, Type, Value};
 
 pub const TABLE: &[Row] = &[
-    ("smul.fix", "I:IIw", With(scaled)),
-    ("umul.fix", "I:IIw", With(scaled)),
-    ("sdiv.fix", "I:IIw", With(scaled)),
-    ("udiv.fix", "I:IIw", With(scaled)),
-    ("smul.fix.sat", "I:IIw", With(scaled)),
-    ("umul.fix.sat", "I:IIw", With(scaled)),
-    ("sdiv.fix.sat", "I:IIw", With(scaled)),
-    ("udiv.fix.sat", "I:IIw", With(scaled)),
+    row("smul.fix", &[Int, Int, Word], Int, With(scaled)),
+    row("umul.fix", &[Int, Int, Word], Int, With(scaled)),
+    row("sdiv.fix", &[Int, Int, Word], Int, With(scaled)),
+    row("udiv.fix", &[Int, Int, Word], Int, With(scaled)),
+    row("smul.fix.sat", &[Int, Int, Word], Int, With(scaled)),
+    row("umul.fix.sat", &[Int, Int, Word], Int, With(scaled)),
+    row("sdiv.fix.sat", &[Int, Int, Word], Int, With(scaled)),
+    row("udiv.fix.sat", &[Int, Int, Word], Int, With(scaled)),
 ];
 
 /// LLVM leaves the direction of rounding open.

@@ -5,103 +5,115 @@ use std::f64::consts::{LOG2_10, LOG10_2, PI};
 use spirv::{GlslStd450Op as G, Op as S, OpenclStd100Op as Cl};
 
 use super::How::{Identity, Maths, With};
-use super::{Call, Row, integer, pair};
+use super::Pattern::*;
+use super::{Call, Row, integer, pair, row};
 use crate::diagnostic::{Fallible, fault};
 use crate::float::{fraction_bits, max_exponent};
 use crate::ir::{Builder, Op, Type, Value, mask};
 
 pub const TABLE: &[Row] = &[
-    ("fmuladd", "F:FFF", With(multiply_add)),
-    ("fma", "F:FFF", Maths(G::Fma)),
-    ("fabs", "F:F", Maths(G::FAbs)),
-    ("sqrt", "F:F", Maths(G::Sqrt)),
-    ("floor", "F:F", Maths(G::Floor)),
-    ("ceil", "F:F", Maths(G::Ceil)),
-    ("trunc", "F:F", Maths(G::Trunc)),
-    ("rint", "F:F", Maths(G::RoundEven)),
-    ("nearbyint", "F:F", Maths(G::RoundEven)),
-    ("roundeven", "F:F", Maths(G::RoundEven)),
-    ("round", "F:F", With(|b, c| round(b, c[0]))),
-    ("sin", "F:F", Maths(G::Sin)),
-    ("cos", "F:F", Maths(G::Cos)),
-    ("tan", "F:F", Maths(G::Tan)),
-    ("asin", "F:F", Maths(G::Asin)),
-    ("acos", "F:F", Maths(G::Acos)),
-    ("atan", "F:F", Maths(G::Atan)),
-    ("atan2", "F:FF", With(arctangent)),
-    ("sinh", "F:F", Maths(G::Sinh)),
-    ("cosh", "F:F", Maths(G::Cosh)),
-    ("tanh", "F:F", Maths(G::Tanh)),
-    ("sincos", "?:F", With(sine_and_cosine)),
-    ("exp", "F:F", Maths(G::Exp)),
-    ("exp2", "F:F", Maths(G::Exp2)),
-    ("exp10", "F:F", With(power_of_ten)),
-    ("log", "F:F", Maths(G::Log)),
-    ("log2", "F:F", Maths(G::Log2)),
-    ("log10", "F:F", With(common_logarithm)),
-    ("pow", "F:FF", With(|b, c| power(b, c[0], c[1]))),
-    ("powi", "F:Fn", With(integer_power)),
-    ("ldexp", "F:FJ", With(|b, c| Ok(scale(b, c[0], c[1])))),
-    ("frexp", "?:F", With(fraction_and_exponent)),
-    ("modf", "?:F", With(fraction_and_whole)),
-    ("minnum", "F:FF", Maths(G::NMin)),
-    ("maxnum", "F:FF", Maths(G::NMax)),
-    ("minimumnum", "F:FF", With(|b, c| ordered_extreme(b, G::NMin, c[0], c[1]))),
-    ("maximumnum", "F:FF", With(|b, c| ordered_extreme(b, G::NMax, c[0], c[1]))),
-    ("minimum", "F:FF", With(|b, c| strict_extreme(b, G::NMin, c[0], c[1]))),
-    ("maximum", "F:FF", With(|b, c| strict_extreme(b, G::NMax, c[0], c[1]))),
-    ("copysign", "F:FF", With(|b, c| Ok(copy_sign(b, c[0], c[1])))),
-    ("is.fpclass", "B:Fw", With(|b, c| c.constant(b, 1).map(|classes| is_class(b, c[0], classes)))),
-    ("convert.to.fp16", "j:F", With(to_half_bits)),
-    ("convert.from.fp16", "x:I", With(from_half_bits)),
-    ("canonicalize", "F:F", Identity),
-    ("arithmetic.fence", "F:F", Identity),
+    row("fmuladd", &[Float, Float, Float], Float, With(multiply_add)),
+    row("fma", &[Float, Float, Float], Float, Maths(G::Fma)),
+    row("fabs", &[Float], Float, Maths(G::FAbs)),
+    row("sqrt", &[Float], Float, Maths(G::Sqrt)),
+    row("floor", &[Float], Float, Maths(G::Floor)),
+    row("ceil", &[Float], Float, Maths(G::Ceil)),
+    row("trunc", &[Float], Float, Maths(G::Trunc)),
+    row("rint", &[Float], Float, Maths(G::RoundEven)),
+    row("nearbyint", &[Float], Float, Maths(G::RoundEven)),
+    row("roundeven", &[Float], Float, Maths(G::RoundEven)),
+    row("round", &[Float], Float, With(|b, c| round(b, c[0]))),
+    row("sin", &[Float], Float, Maths(G::Sin)),
+    row("cos", &[Float], Float, Maths(G::Cos)),
+    row("tan", &[Float], Float, Maths(G::Tan)),
+    row("asin", &[Float], Float, Maths(G::Asin)),
+    row("acos", &[Float], Float, Maths(G::Acos)),
+    row("atan", &[Float], Float, Maths(G::Atan)),
+    row("atan2", &[Float, Float], Float, With(arctangent)),
+    row("sinh", &[Float], Float, Maths(G::Sinh)),
+    row("cosh", &[Float], Float, Maths(G::Cosh)),
+    row("tanh", &[Float], Float, Maths(G::Tanh)),
+    row("sincos", &[Float], Anything, With(sine_and_cosine)),
+    row("exp", &[Float], Float, Maths(G::Exp)),
+    row("exp2", &[Float], Float, Maths(G::Exp2)),
+    row("exp10", &[Float], Float, With(power_of_ten)),
+    row("log", &[Float], Float, Maths(G::Log)),
+    row("log2", &[Float], Float, Maths(G::Log2)),
+    row("log10", &[Float], Float, With(common_logarithm)),
+    row("pow", &[Float, Float], Float, With(|b, c| power(b, c[0], c[1]))),
+    row("powi", &[Float, ScalarInt], Float, With(integer_power)),
+    row("ldexp", &[Float, IntLanes], Float, With(|b, c| Ok(scale(b, c[0], c[1])))),
+    row("frexp", &[Float], Anything, With(fraction_and_exponent)),
+    row("modf", &[Float], Anything, With(fraction_and_whole)),
+    row("minnum", &[Float, Float], Float, Maths(G::NMin)),
+    row("maxnum", &[Float, Float], Float, Maths(G::NMax)),
+    row("minimumnum", &[Float, Float], Float, With(|b, c| ordered_extreme(b, G::NMin, c[0], c[1]))),
+    row("maximumnum", &[Float, Float], Float, With(|b, c| ordered_extreme(b, G::NMax, c[0], c[1]))),
+    row("minimum", &[Float, Float], Float, With(|b, c| strict_extreme(b, G::NMin, c[0], c[1]))),
+    row("maximum", &[Float, Float], Float, With(|b, c| strict_extreme(b, G::NMax, c[0], c[1]))),
+    row("copysign", &[Float, Float], Float, With(|b, c| Ok(copy_sign(b, c[0], c[1])))),
+    row(
+        "is.fpclass",
+        &[Float, Word],
+        BoolLanes,
+        With(|b, c| c.constant(b, 1).map(|classes| is_class(b, c[0], classes))),
+    ),
+    row("convert.to.fp16", &[Float], AnyInt, With(to_half_bits)),
+    row("convert.from.fp16", &[Int], AnyFloat, With(from_half_bits)),
+    row("canonicalize", &[Float], Float, Identity),
+    row("arithmetic.fence", &[Float], Float, Identity),
 ];
 
+struct Twins {
+    glsl: G,
+    opencl: Option<Cl>,
+    has_doubles: bool,
+}
+
 /// Each function of GLSL's with its twin in OpenCL's library, and whether Vulkan has it for doubles.
-const LIBRARIES: [(G, Option<Cl>, bool); 42] = [
-    (G::Asinh, Some(Cl::asinh), false),
-    (G::Acosh, Some(Cl::acosh), false),
-    (G::Atanh, Some(Cl::atanh), false),
-    (G::Fma, Some(Cl::fma), true),
-    (G::FAbs, Some(Cl::fabs), true),
-    (G::Sqrt, Some(Cl::sqrt), true),
-    (G::InverseSqrt, Some(Cl::rsqrt), true),
-    (G::Floor, Some(Cl::floor), true),
-    (G::Ceil, Some(Cl::ceil), true),
-    (G::Trunc, Some(Cl::trunc), true),
-    (G::RoundEven, Some(Cl::rint), true),
-    (G::NMin, Some(Cl::fmin), true),
-    (G::NMax, Some(Cl::fmax), true),
-    (G::NClamp, Some(Cl::fclamp), true),
-    (G::FMix, Some(Cl::mix), true),
-    (G::Step, Some(Cl::step), true),
-    (G::SmoothStep, Some(Cl::smoothstep), true),
-    (G::Length, Some(Cl::length), true),
-    (G::Distance, Some(Cl::distance), true),
-    (G::Normalize, Some(Cl::normalize), true),
-    (G::Cross, Some(Cl::cross), true),
-    (G::Fract, None, true),
-    (G::Reflect, None, true),
-    (G::Refract, None, true),
-    (G::FaceForward, None, true),
-    (G::Sin, Some(Cl::sin), false),
-    (G::Cos, Some(Cl::cos), false),
-    (G::Tan, Some(Cl::tan), false),
-    (G::Asin, Some(Cl::asin), false),
-    (G::Acos, Some(Cl::acos), false),
-    (G::Atan, Some(Cl::atan), false),
-    (G::Atan2, Some(Cl::atan2), false),
-    (G::Sinh, Some(Cl::sinh), false),
-    (G::Cosh, Some(Cl::cosh), false),
-    (G::Tanh, Some(Cl::tanh), false),
-    (G::Exp, Some(Cl::exp), false),
-    (G::Exp2, Some(Cl::exp2), false),
-    (G::Log, Some(Cl::log), false),
-    (G::Log2, Some(Cl::log2), false),
-    (G::Pow, Some(Cl::pow), false),
-    (G::PackHalf2x16, None, false),
-    (G::UnpackHalf2x16, None, false),
+const LIBRARIES: [Twins; 42] = [
+    Twins { glsl: G::Asinh, opencl: Some(Cl::asinh), has_doubles: false },
+    Twins { glsl: G::Acosh, opencl: Some(Cl::acosh), has_doubles: false },
+    Twins { glsl: G::Atanh, opencl: Some(Cl::atanh), has_doubles: false },
+    Twins { glsl: G::Fma, opencl: Some(Cl::fma), has_doubles: true },
+    Twins { glsl: G::FAbs, opencl: Some(Cl::fabs), has_doubles: true },
+    Twins { glsl: G::Sqrt, opencl: Some(Cl::sqrt), has_doubles: true },
+    Twins { glsl: G::InverseSqrt, opencl: Some(Cl::rsqrt), has_doubles: true },
+    Twins { glsl: G::Floor, opencl: Some(Cl::floor), has_doubles: true },
+    Twins { glsl: G::Ceil, opencl: Some(Cl::ceil), has_doubles: true },
+    Twins { glsl: G::Trunc, opencl: Some(Cl::trunc), has_doubles: true },
+    Twins { glsl: G::RoundEven, opencl: Some(Cl::rint), has_doubles: true },
+    Twins { glsl: G::NMin, opencl: Some(Cl::fmin), has_doubles: true },
+    Twins { glsl: G::NMax, opencl: Some(Cl::fmax), has_doubles: true },
+    Twins { glsl: G::NClamp, opencl: Some(Cl::fclamp), has_doubles: true },
+    Twins { glsl: G::FMix, opencl: Some(Cl::mix), has_doubles: true },
+    Twins { glsl: G::Step, opencl: Some(Cl::step), has_doubles: true },
+    Twins { glsl: G::SmoothStep, opencl: Some(Cl::smoothstep), has_doubles: true },
+    Twins { glsl: G::Length, opencl: Some(Cl::length), has_doubles: true },
+    Twins { glsl: G::Distance, opencl: Some(Cl::distance), has_doubles: true },
+    Twins { glsl: G::Normalize, opencl: Some(Cl::normalize), has_doubles: true },
+    Twins { glsl: G::Cross, opencl: Some(Cl::cross), has_doubles: true },
+    Twins { glsl: G::Fract, opencl: None, has_doubles: true },
+    Twins { glsl: G::Reflect, opencl: None, has_doubles: true },
+    Twins { glsl: G::Refract, opencl: None, has_doubles: true },
+    Twins { glsl: G::FaceForward, opencl: None, has_doubles: true },
+    Twins { glsl: G::Sin, opencl: Some(Cl::sin), has_doubles: false },
+    Twins { glsl: G::Cos, opencl: Some(Cl::cos), has_doubles: false },
+    Twins { glsl: G::Tan, opencl: Some(Cl::tan), has_doubles: false },
+    Twins { glsl: G::Asin, opencl: Some(Cl::asin), has_doubles: false },
+    Twins { glsl: G::Acos, opencl: Some(Cl::acos), has_doubles: false },
+    Twins { glsl: G::Atan, opencl: Some(Cl::atan), has_doubles: false },
+    Twins { glsl: G::Atan2, opencl: Some(Cl::atan2), has_doubles: false },
+    Twins { glsl: G::Sinh, opencl: Some(Cl::sinh), has_doubles: false },
+    Twins { glsl: G::Cosh, opencl: Some(Cl::cosh), has_doubles: false },
+    Twins { glsl: G::Tanh, opencl: Some(Cl::tanh), has_doubles: false },
+    Twins { glsl: G::Exp, opencl: Some(Cl::exp), has_doubles: false },
+    Twins { glsl: G::Exp2, opencl: Some(Cl::exp2), has_doubles: false },
+    Twins { glsl: G::Log, opencl: Some(Cl::log), has_doubles: false },
+    Twins { glsl: G::Log2, opencl: Some(Cl::log2), has_doubles: false },
+    Twins { glsl: G::Pow, opencl: Some(Cl::pow), has_doubles: false },
+    Twins { glsl: G::PackHalf2x16, opencl: None, has_doubles: false },
+    Twins { glsl: G::UnpackHalf2x16, opencl: None, has_doubles: false },
 ];
 
 /// Where a function of GLSL's is undefined: a comparison of its operand with a number, and LLVM's result there.
@@ -130,10 +142,12 @@ fn glsl(b: &mut Builder, function: G, ty: Type, arguments: &[Value]) -> Value {
 
 /// Calls a function of the platform's maths library.
 pub fn maths(b: &mut Builder, function: G, ty: Type, arguments: &[Value]) -> Fallible<Value> {
-    match LIBRARIES.iter().find(|row| row.0 == function) {
-        Some(&(_, Some(twin), _)) if b.cx.platform.has_opencl_maths() => Ok(b.push(Op::OpenCl(twin), ty, arguments)),
+    match LIBRARIES.iter().find(|row| row.glsl == function) {
+        Some(&Twins { opencl: Some(twin), .. }) if b.cx.platform.has_opencl_maths() => {
+            Ok(b.push(Op::OpenCl(twin), ty, arguments))
+        }
         _ if b.cx.platform.has_opencl_maths() => Err(fault!("OpenCL has no `{function:?}`")),
-        Some((.., false)) if ty.bits() == 64 => {
+        Some(Twins { has_doubles: false, .. }) if ty.bits() == 64 => {
             let fault = fault!("Vulkan has no `{}` for `double`", format!("{function:?}").to_lowercase());
             Err(fault.help("its transcendental functions take 16 or 32 bits: compute this in `float`"))
         }
@@ -207,7 +221,8 @@ pub fn sign_bit(b: &mut Builder, x: Value) -> Value {
 }
 
 pub fn copy_sign(b: &mut Builder, x: Value, sign: Value) -> Value {
-    let (magnitude, bits) = (magnitude_bits(b, x), bits_of(b, sign));
+    let magnitude = magnitude_bits(b, x);
+    let bits = bits_of(b, sign);
     let sign_mask = b.int(b.ty(bits), 1 << (b.ty(x).bits() - 1));
     let sign = b.and(bits, sign_mask);
     let joined = b.or(magnitude, sign);
@@ -219,15 +234,18 @@ pub fn round(b: &mut Builder, x: Value) -> Fallible<Value> {
     b.fast_math = b.fast_math.exact();
     let whole = unary(b, G::Trunc, x)?;
     let fraction = b.fsub(x, whole);
-    let (distance, one) = (unary(b, G::FAbs, fraction)?, b.float(b.ty(x), 1.0));
-    let (far, step) = (b.compare(S::FOrdGreaterThanEqual, distance, 0.5), copy_sign(b, one, x));
+    let distance = unary(b, G::FAbs, fraction)?;
+    let one = b.float(b.ty(x), 1.0);
+    let far = b.compare(S::FOrdGreaterThanEqual, distance, 0.5);
+    let step = copy_sign(b, one, x);
     let next = b.fadd(whole, step);
     Ok(b.select(far, next, whole))
 }
 
 /// The lesser or greater number, where -0 is less than +0.
 fn ordered_extreme(b: &mut Builder, function: G, x: Value, y: Value) -> Fallible<Value> {
-    let (extreme, equal) = (maths(b, function, b.ty(x), &[x, y])?, b.compare(S::FOrdEqual, x, y));
+    let extreme = maths(b, function, b.ty(x), &[x, y])?;
+    let equal = b.compare(S::FOrdEqual, x, y);
     let negative = sign_bit(b, x);
     let tied = if function == G::NMin { b.select(negative, x, y) } else { b.select(negative, y, x) };
     Ok(b.select(equal, tied, extreme))
@@ -235,7 +253,8 @@ fn ordered_extreme(b: &mut Builder, function: G, x: Value, y: Value) -> Fallible
 
 /// The same, where a NaN wins.
 pub fn strict_extreme(b: &mut Builder, function: G, x: Value, y: Value) -> Fallible<Value> {
-    let (extreme, nan) = (ordered_extreme(b, function, x, y)?, b.float(b.ty(x), f64::NAN));
+    let extreme = ordered_extreme(b, function, x, y)?;
+    let nan = b.float(b.ty(x), f64::NAN);
     let unordered = are_unordered(b, x, y);
     Ok(b.select(unordered, nan, extreme))
 }
@@ -248,20 +267,30 @@ fn power(b: &mut Builder, x: Value, y: Value) -> Fallible<Value> {
     }
     let base = unary(b, G::FAbs, x)?;
     let ordinary = maths(b, G::Pow, ty, &[base, y])?;
-    let (infinity, nan, one) = (b.float(ty, f64::INFINITY), b.float(ty, f64::NAN), b.float(ty, 1.0));
-    let (pole, zero_base, unit_base) =
-        (b.flt(y, 0.0), b.compare(S::FOrdEqual, base, 0.0), b.compare(S::FOrdEqual, base, 1.0));
-    let (vanishes, zero, unless_positive) =
-        (b.compare(S::FOrdGreaterThan, y, 0.0), b.zero(ty), b.select(pole, infinity, y));
-    let (at_zero, zero_exponent) = (b.select(vanishes, zero, unless_positive), b.compare(S::FOrdEqual, y, 0.0));
-    let (magnitude, trivial) = (b.select(zero_base, at_zero, ordinary), b.or(unit_base, zero_exponent));
+    let infinity = b.float(ty, f64::INFINITY);
+    let nan = b.float(ty, f64::NAN);
+    let one = b.float(ty, 1.0);
+    let pole = b.flt(y, 0.0);
+    let zero_base = b.compare(S::FOrdEqual, base, 0.0);
+    let unit_base = b.compare(S::FOrdEqual, base, 1.0);
+    let vanishes = b.compare(S::FOrdGreaterThan, y, 0.0);
+    let zero = b.zero(ty);
+    let unless_positive = b.select(pole, infinity, y);
+    let at_zero = b.select(vanishes, zero, unless_positive);
+    let zero_exponent = b.compare(S::FOrdEqual, y, 0.0);
+    let magnitude = b.select(zero_base, at_zero, ordinary);
+    let trivial = b.or(unit_base, zero_exponent);
     let magnitude = b.select(trivial, one, magnitude);
     let half = b.fmul(y, 0.5);
     let [whole_y, whole_half] = [unary(b, G::Trunc, y)?, unary(b, G::Trunc, half)?];
-    let (integral, uneven) = (b.compare(S::FOrdEqual, whole_y, y), b.compare(S::FOrdNotEqual, whole_half, half));
-    let (odd, signed) = (b.and(integral, uneven), copy_sign(b, magnitude, x));
+    let integral = b.compare(S::FOrdEqual, whole_y, y);
+    let uneven = b.compare(S::FOrdNotEqual, whole_half, half);
+    let odd = b.and(integral, uneven);
+    let signed = copy_sign(b, magnitude, x);
     let result = b.select(odd, signed, magnitude);
-    let (negative, finite, fractional) = (b.flt(x, 0.0), b.flt(base, infinity), b.not(integral));
+    let negative = b.flt(x, 0.0);
+    let finite = b.flt(base, infinity);
+    let fractional = b.not(integral);
     let negative = b.and(negative, finite);
     let complex = b.and(negative, fractional);
     Ok(b.select(complex, nan, result))
@@ -284,7 +313,8 @@ fn integer_power(b: &mut Builder, call: &Call) -> Fallible<Value> {
     }
     let start = [integer::abs(b, call[1]), call[0], one];
     let last = b.repeat(&start, &mut |b, state| b.ne(state[0], 0), &mut |b, state| {
-        let (odd, product) = (b.zext(state[0], Type::BOOL), b.fmul(state[2], state[1]));
+        let odd = b.zext(state[0], Type::BOOL);
+        let product = b.fmul(state[2], state[1]);
         vec![
             b.lshr(state[0], u32::from(b.ty(state[0]).bits() > 1)),
             b.fmul(state[1], state[1]),
@@ -302,14 +332,17 @@ fn arctangent(b: &mut Builder, call: &Call) -> Fallible<Value> {
         return Ok(angle);
     }
     let [flat, narrow] = [call[0], call[1]].map(|x| b.compare(S::FOrdEqual, x, 0.0));
-    let (origin, behind, half_turn) = (b.and(flat, narrow), sign_bit(b, call[1]), b.float(call.ty, PI));
+    let origin = b.and(flat, narrow);
+    let behind = sign_bit(b, call[1]);
+    let half_turn = b.float(call.ty, PI);
     let turn = b.select(behind, half_turn, 0.0);
     let turn = copy_sign(b, turn, call[0]);
     Ok(b.select(origin, turn, angle))
 }
 
 fn sine_and_cosine(b: &mut Builder, call: &Call) -> Fallible<Value> {
-    let (sine, cosine) = (unary(b, G::Sin, call[0])?, unary(b, G::Cos, call[0])?);
+    let sine = unary(b, G::Sin, call[0])?;
+    let cosine = unary(b, G::Cos, call[0])?;
     Ok(pair(b, sine, cosine))
 }
 
@@ -331,10 +364,12 @@ fn common_logarithm(b: &mut Builder, call: &Call) -> Fallible<Value> {
 
 /// `x * 2^exponent`. GLSL's `Ldexp` is undefined on overflow, so this multiplies by three powers that are in range.
 pub fn scale(b: &mut Builder, x: Value, exponent: Value) -> Value {
-    let (ty, bias) = (b.ty(x), max_exponent(b.ty(x).bits()));
+    let ty = b.ty(x);
+    let bias = max_exponent(b.ty(x).bits());
     let wide = b.sext(exponent, Type::int(b.ty(exponent).bits().max(32)));
     let reach = b.int(b.ty(wide), (3 * (bias - 1)).into());
-    let (below, lowest) = (b.pick(S::SLessThan, wide, reach), b.negate(reach));
+    let below = b.pick(S::SLessThan, wide, reach);
+    let lowest = b.negate(reach);
     let clamped = b.pick(S::SGreaterThan, below, lowest);
     let mut left = b.zext(clamped, Type::I32);
     [3, 2, 1].into_iter().fold(x, |product, parts: u32| {
@@ -350,17 +385,26 @@ pub fn scale(b: &mut Builder, x: Value, exponent: Value) -> Value {
 }
 
 fn fraction_and_exponent(b: &mut Builder, call: &Call) -> Fallible<Value> {
-    let (x, ty) = (call[0], b.ty(call[0]));
-    let (digits, bias) = (fraction_bits(ty.bits()), max_exponent(ty.bits()));
-    let (subnormal, raised) = (is_class(b, x, SUBNORMAL), b.fmul(x, 2f64.powi(digits as i32)));
-    let (normal, raised_by) = (b.select(subnormal, raised, x), b.int(ty.of(Type::I32), digits.into()));
-    let (field, raised_by) = (biased_exponent(b, normal), b.select(subnormal, raised_by, 0));
+    let x = call[0];
+    let ty = b.ty(call[0]);
+    let digits = fraction_bits(ty.bits());
+    let bias = max_exponent(ty.bits());
+    let subnormal = is_class(b, x, SUBNORMAL);
+    let raised = b.fmul(x, 2f64.powi(digits as i32));
+    let normal = b.select(subnormal, raised, x);
+    let raised_by = b.int(ty.of(Type::I32), digits.into());
+    let field = biased_exponent(b, normal);
+    let raised_by = b.select(subnormal, raised_by, 0);
     let exponent = b.sub(field, bias - 1);
-    let (bits, shift) = (bits_of(b, normal), b.sext(exponent, Type::int(ty.bits())));
+    let bits = bits_of(b, normal);
+    let shift = b.sext(exponent, Type::int(ty.bits()));
     let shift = b.shl(shift, digits);
     let bits = b.sub(bits, shift);
-    let (fraction, exponent, ordinary) = (b.bitcast(bits, ty), b.sub(exponent, raised_by), is_class(b, normal, NORMAL));
-    let (fraction, exponent) = (b.select(ordinary, fraction, x), b.select(ordinary, exponent, 0));
+    let fraction = b.bitcast(bits, ty);
+    let exponent = b.sub(exponent, raised_by);
+    let ordinary = is_class(b, normal, NORMAL);
+    let fraction = b.select(ordinary, fraction, x);
+    let exponent = b.select(ordinary, exponent, 0);
     let wanted = b.cx.types.member(call.ty, 1).filter(|ty| ty.is_int()).unwrap_or(Type::I32);
     let exponent = b.sext(exponent, wanted);
     Ok(pair(b, fraction, exponent))
@@ -368,7 +412,8 @@ fn fraction_and_exponent(b: &mut Builder, call: &Call) -> Fallible<Value> {
 
 fn fraction_and_whole(b: &mut Builder, call: &Call) -> Fallible<Value> {
     let whole = unary(b, G::Trunc, call[0])?;
-    let (difference, fractional) = (b.fsub(call[0], whole), b.compare(S::FUnordNotEqual, call[0], whole));
+    let difference = b.fsub(call[0], whole);
+    let fractional = b.compare(S::FUnordNotEqual, call[0], whole);
     let fraction = b.select(fractional, difference, 0.0);
     let fraction = copy_sign(b, fraction, call[0]);
     Ok(pair(b, fraction, whole))
@@ -380,7 +425,9 @@ const SUBNORMAL: u64 = 0b00_1001_0000;
 
 /// Tests for `llvm.is.fpclass`'s classes, each of which is a range of magnitudes and perhaps a sign.
 pub fn is_class(b: &mut Builder, x: Value, classes: u64) -> Value {
-    let (width, magnitude, negative) = (b.ty(x).bits(), magnitude_bits(b, x), sign_bit(b, x));
+    let width = b.ty(x).bits();
+    let magnitude = magnitude_bits(b, x);
+    let negative = sign_bit(b, x);
     let normal = 1u64 << fraction_bits(width);
     let infinity = mask(width - 1) & !(normal - 1);
     let quiet = infinity + normal / 2;
@@ -398,7 +445,8 @@ pub fn is_class(b: &mut Builder, x: Value, classes: u64) -> Value {
         let [if_negative, if_positive] = [if_negative, if_positive].map(|bit| b.int(b.ty(negative), classes >> bit));
         let [start, length] = [range.start, range.end - range.start].map(|bits| b.int(b.ty(magnitude), bits));
         let distance = b.sub(magnitude, start);
-        let (within, wanted) = (b.ult(distance, length), b.select(negative, if_negative, if_positive));
+        let within = b.ult(distance, length);
+        let wanted = b.select(negative, if_negative, if_positive);
         let hit = b.and(within, wanted);
         found = b.or(found, hit);
     }

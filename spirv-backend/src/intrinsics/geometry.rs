@@ -3,21 +3,22 @@
 use spirv::{GlslStd450Op as G, Op as S};
 
 use super::How::With;
+use super::Pattern::*;
 use super::float::{maths, unary};
-use super::{Call, Row, vector};
+use super::{Call, Row, row, vector};
 use crate::diagnostic::Fallible;
 use crate::ir::{Builder, Value};
 
 pub const TABLE: &[Row] = &[
-    ("length", "e:F", With(|b, c| length(b, c[0]))),
-    ("distance", "e:FF", With(distance)),
-    ("normalize", "F:F", With(normalize)),
-    ("reflect", "F:FF", With(reflect)),
-    ("refract", "F:FFx", With(refract)),
-    ("faceforward", "F:FFF", With(face_forward)),
-    ("fdot", "e:FF", With(|b, c| Ok(dot(b, c[0], c[1])))),
-    ("sdot", "e:II", With(|b, c| Ok(dot(b, c[0], c[1])))),
-    ("udot", "e:II", With(|b, c| Ok(dot(b, c[0], c[1])))),
+    row("length", &[Float], Element, With(|b, c| length(b, c[0]))),
+    row("distance", &[Float, Float], Element, With(distance)),
+    row("normalize", &[Float], Float, With(normalize)),
+    row("reflect", &[Float, Float], Float, With(reflect)),
+    row("refract", &[Float, Float, AnyFloat], Float, With(refract)),
+    row("faceforward", &[Float, Float, Float], Float, With(face_forward)),
+    row("fdot", &[Float, Float], Element, With(|b, c| Ok(dot(b, c[0], c[1])))),
+    row("sdot", &[Int, Int], Element, With(|b, c| Ok(dot(b, c[0], c[1])))),
+    row("udot", &[Int, Int], Element, With(|b, c| Ok(dot(b, c[0], c[1])))),
 ];
 
 fn is_short(b: &Builder, x: Value) -> bool {
@@ -68,7 +69,8 @@ fn normalize(b: &mut Builder, call: &Call) -> Fallible<Value> {
 }
 
 fn reflect(b: &mut Builder, call: &Call) -> Fallible<Value> {
-    let (ray, normal) = (call[0], call[1]);
+    let ray = call[0];
+    let normal = call[1];
     if suits_glsl(b, ray) {
         return maths(b, G::Reflect, call.ty, call.arguments);
     }
@@ -79,20 +81,28 @@ fn reflect(b: &mut Builder, call: &Call) -> Fallible<Value> {
 }
 
 fn refract(b: &mut Builder, call: &Call) -> Fallible<Value> {
-    let (ray, normal, ratio) = (call[0], call[1], b.extract(call[2], 0));
+    let ray = call[0];
+    let normal = call[1];
+    let ratio = b.extract(call[2], 0);
     let ratio = b.convert(S::FConvert, ratio, call.ty);
     if suits_glsl(b, ray) {
         return maths(b, G::Refract, call.ty, &[ray, normal, ratio]);
     }
-    let (cosine, one) = (dot(b, normal, ray), b.float(call.ty.element(), 1.0));
-    let (cosine_squared, ratio_squared) = (b.fmul(cosine, cosine), b.fmul(ratio, ratio));
+    let cosine = dot(b, normal, ray);
+    let one = b.float(call.ty.element(), 1.0);
+    let cosine_squared = b.fmul(cosine, cosine);
+    let ratio_squared = b.fmul(ratio, ratio);
     let sine_squared = b.fsub(one, cosine_squared);
     let new_sine_squared = b.fmul(ratio_squared, sine_squared);
     let new_cosine_squared = b.fsub(one, new_sine_squared);
-    let (new_cosine, old_part) = (unary(b, G::Sqrt, new_cosine_squared)?, b.fmul(ratio, cosine));
+    let new_cosine = unary(b, G::Sqrt, new_cosine_squared)?;
+    let old_part = b.fmul(ratio, cosine);
     let depth = b.fadd(old_part, new_cosine);
-    let (along, across) = (scaled(b, ray, ratio), scaled(b, normal, depth));
-    let (bent, reflects_totally, zero) = (b.fsub(along, across), b.flt(new_cosine_squared, 0.0), b.zero(call.ty));
+    let along = scaled(b, ray, ratio);
+    let across = scaled(b, normal, depth);
+    let bent = b.fsub(along, across);
+    let reflects_totally = b.flt(new_cosine_squared, 0.0);
+    let zero = b.zero(call.ty);
     Ok(b.select(reflects_totally, zero, bent))
 }
 
@@ -100,7 +110,8 @@ fn face_forward(b: &mut Builder, call: &Call) -> Fallible<Value> {
     if suits_glsl(b, call[0]) {
         return maths(b, G::FaceForward, call.ty, call.arguments);
     }
-    let (cosine, flipped) = (dot(b, call[2], call[1]), b.spirv(S::FNegate, call.ty, &[call[0]]));
+    let cosine = dot(b, call[2], call[1]);
+    let flipped = b.spirv(S::FNegate, call.ty, &[call[0]]);
     let faces = b.flt(cosine, 0.0);
     Ok(b.select(faces, call[0], flipped))
 }

@@ -3,42 +3,48 @@
 use spirv::{GlslStd450Op as G, Op as S};
 
 use super::How::{Maths, With};
-use super::{Call, Row, bits, float, geometry, integer, raw, vector};
+use super::Pattern::*;
+use super::{Call, Row, bits, float, geometry, integer, raw, row, vector};
 use crate::diagnostic::{Fallible, fault};
 use crate::ir::{Builder, Type, Value};
 
 pub const TABLE: &[Row] = &[
-    ("lerp", "F:FFF", Maths(G::FMix)),
-    ("frac", "F:F", With(fraction)),
-    ("rsqrt", "F:F", Maths(G::InverseSqrt)),
-    ("step", "F:FF", Maths(G::Step)),
-    ("smoothstep", "F:FFF", Maths(G::SmoothStep)),
-    ("degrees", "F:F", With(|b, c| Ok(b.fmul(c[0], 1f64.to_degrees())))),
-    ("radians", "F:F", With(|b, c| Ok(b.fmul(c[0], 1f64.to_radians())))),
-    ("cross", "F:FF", With(|b, c| shaped(b, c, G::Cross, c.ty.element().with_lanes(3), c.ty))),
-    ("nclamp", "F:FFF", Maths(G::NClamp)),
-    ("sclamp", "I:III", With(|b, c| Ok(clamp(b, c[0], c[1], c[2], true)))),
-    ("uclamp", "I:III", With(|b, c| Ok(clamp(b, c[0], c[1], c[2], false)))),
-    ("saturate", "F:F", With(saturate)),
-    ("sign", "J:T", With(sign)),
-    ("all", "b:T", With(|b, c| Ok(vector::test_lanes(b, c[0], S::All, S::BitwiseAnd)))),
-    ("any", "b:T", With(|b, c| Ok(vector::test_lanes(b, c[0], S::Any, S::BitwiseOr)))),
-    ("isnan", "B:F", With(|b, c| Ok(float::is_nan(b, c[0])))),
-    ("isinf", "B:F", With(|b, c| Ok(float::is_infinite(b, c[0])))),
-    ("isfinite", "B:F", With(|b, c| Ok(float::is_class(b, c[0], float::FINITE)))),
-    ("isnormal", "B:F", With(|b, c| Ok(float::is_class(b, c[0], float::NORMAL)))),
-    ("dot4add.i8packed", "w:www", With(|b, c| Ok(packed_dot(b, c, true)))),
-    ("dot4add.u8packed", "w:www", With(|b, c| Ok(packed_dot(b, c, false)))),
-    ("firstbitlow", "W:I", With(|b, c| Ok(bits::lowest_bit(b, c[0])))),
-    ("firstbituhigh", "W:I", With(|b, c| Ok(bits::highest_bit(b, c[0])))),
-    ("firstbitshigh", "W:I", With(highest_signed_bit)),
-    ("packhalf2x16", "j:F", With(pack_halves)),
-    ("unpackhalf2x16", "x:w", With(|b, c| shaped(b, c, G::UnpackHalf2x16, Type::I32, Type::F32.with_lanes(2)))),
-    ("pack.u8", "w:I", With(|b, c| pack_bytes(b, c[0], None))),
-    ("pack.s8", "w:I", With(|b, c| pack_bytes(b, c[0], None))),
-    ("pack.clamp.u8", "w:I", With(|b, c| pack_bytes(b, c[0], Some((0, 255))))),
-    ("pack.clamp.s8", "w:I", With(|b, c| pack_bytes(b, c[0], Some((-128, 127))))),
-    ("named.boolean.spec.constant", "b:wb?", With(raw::spec_constant)),
+    row("lerp", &[Float, Float, Float], Float, Maths(G::FMix)),
+    row("frac", &[Float], Float, With(fraction)),
+    row("rsqrt", &[Float], Float, Maths(G::InverseSqrt)),
+    row("step", &[Float, Float], Float, Maths(G::Step)),
+    row("smoothstep", &[Float, Float, Float], Float, Maths(G::SmoothStep)),
+    row("degrees", &[Float], Float, With(|b, c| Ok(b.fmul(c[0], 1f64.to_degrees())))),
+    row("radians", &[Float], Float, With(|b, c| Ok(b.fmul(c[0], 1f64.to_radians())))),
+    row("cross", &[Float, Float], Float, With(|b, c| shaped(b, c, G::Cross, c.ty.element().with_lanes(3), c.ty))),
+    row("nclamp", &[Float, Float, Float], Float, Maths(G::NClamp)),
+    row("sclamp", &[Int, Int, Int], Int, With(|b, c| Ok(clamp(b, c[0], c[1], c[2], true)))),
+    row("uclamp", &[Int, Int, Int], Int, With(|b, c| Ok(clamp(b, c[0], c[1], c[2], false)))),
+    row("saturate", &[Float], Float, With(saturate)),
+    row("sign", &[Number], IntLanes, With(sign)),
+    row("all", &[Number], Bool, With(|b, c| Ok(vector::test_lanes(b, c[0], S::All, S::BitwiseAnd)))),
+    row("any", &[Number], Bool, With(|b, c| Ok(vector::test_lanes(b, c[0], S::Any, S::BitwiseOr)))),
+    row("isnan", &[Float], BoolLanes, With(|b, c| Ok(float::is_nan(b, c[0])))),
+    row("isinf", &[Float], BoolLanes, With(|b, c| Ok(float::is_infinite(b, c[0])))),
+    row("isfinite", &[Float], BoolLanes, With(|b, c| Ok(float::is_class(b, c[0], float::FINITE)))),
+    row("isnormal", &[Float], BoolLanes, With(|b, c| Ok(float::is_class(b, c[0], float::NORMAL)))),
+    row("dot4add.i8packed", &[Word, Word, Word], Word, With(|b, c| Ok(packed_dot(b, c, true)))),
+    row("dot4add.u8packed", &[Word, Word, Word], Word, With(|b, c| Ok(packed_dot(b, c, false)))),
+    row("firstbitlow", &[Int], WordLanes, With(|b, c| Ok(bits::lowest_bit(b, c[0])))),
+    row("firstbituhigh", &[Int], WordLanes, With(|b, c| Ok(bits::highest_bit(b, c[0])))),
+    row("firstbitshigh", &[Int], WordLanes, With(highest_signed_bit)),
+    row("packhalf2x16", &[Float], AnyInt, With(pack_halves)),
+    row(
+        "unpackhalf2x16",
+        &[Word],
+        AnyFloat,
+        With(|b, c| shaped(b, c, G::UnpackHalf2x16, Type::I32, Type::F32.with_lanes(2))),
+    ),
+    row("pack.u8", &[Int], Word, With(|b, c| pack_bytes(b, c[0], None))),
+    row("pack.s8", &[Int], Word, With(|b, c| pack_bytes(b, c[0], None))),
+    row("pack.clamp.u8", &[Int], Word, With(|b, c| pack_bytes(b, c[0], Some((0, 255))))),
+    row("pack.clamp.s8", &[Int], Word, With(|b, c| pack_bytes(b, c[0], Some((-128, 127))))),
+    row("named.boolean.spec.constant", &[Word, Bool, Anything], Bool, With(raw::spec_constant)),
 ];
 
 /// Calls a function that takes one type only.
@@ -71,8 +77,8 @@ fn saturate(b: &mut Builder, call: &Call) -> Fallible<Value> {
 }
 
 fn sign(b: &mut Builder, call: &Call) -> Fallible<Value> {
-    let (zero, less_than) =
-        (b.zero(b.ty(call[0])), if b.ty(call[0]).is_float() { S::FOrdLessThan } else { S::SLessThan });
+    let zero = b.zero(b.ty(call[0]));
+    let less_than = if b.ty(call[0]).is_float() { S::FOrdLessThan } else { S::SLessThan };
     Ok(integer::three_way(b, less_than, call[0], zero, call.ty))
 }
 

@@ -3,54 +3,99 @@
 use spirv::{Dim, ImageOperands, Op as S};
 
 use super::How::With;
-use super::{Call, Row, integer};
+use super::Pattern::*;
+use super::{Call, Row, integer, row};
 use crate::diagnostic::{Fallible, fault};
 use crate::ir::{Builder, ImageType, Op, Type, Value};
 use Extra::{Bias, Component, Gradients, Level, LevelZero, MinimumLevel, Offset, Reference};
 
 pub const TABLE: &[Row] = &[
-    ("sample", "t:hhxj", With(|b, c| sample(b, c, S::ImageSampleImplicitLod, &[Offset]))),
-    ("sample.clamp", "t:hhxjx", With(|b, c| sample(b, c, S::ImageSampleImplicitLod, &[Offset, MinimumLevel]))),
-    ("samplebias", "t:hhxxj", With(|b, c| sample(b, c, S::ImageSampleImplicitLod, &[Bias, Offset]))),
-    (
+    row(
+        "sample",
+        &[Handle, Handle, AnyFloat, AnyInt],
+        AnyNumber,
+        With(|b, c| sample(b, c, S::ImageSampleImplicitLod, &[Offset])),
+    ),
+    row(
+        "sample.clamp",
+        &[Handle, Handle, AnyFloat, AnyInt, AnyFloat],
+        AnyNumber,
+        With(|b, c| sample(b, c, S::ImageSampleImplicitLod, &[Offset, MinimumLevel])),
+    ),
+    row(
+        "samplebias",
+        &[Handle, Handle, AnyFloat, AnyFloat, AnyInt],
+        AnyNumber,
+        With(|b, c| sample(b, c, S::ImageSampleImplicitLod, &[Bias, Offset])),
+    ),
+    row(
         "samplebias.clamp",
-        "t:hhxxjx",
+        &[Handle, Handle, AnyFloat, AnyFloat, AnyInt, AnyFloat],
+        AnyNumber,
         With(|b, c| sample(b, c, S::ImageSampleImplicitLod, &[Bias, Offset, MinimumLevel])),
     ),
-    ("samplelevel", "t:hhxxj", With(|b, c| sample(b, c, S::ImageSampleExplicitLod, &[Level, Offset]))),
-    ("samplegrad", "t:hhxxxj", With(|b, c| sample(b, c, S::ImageSampleExplicitLod, &[Gradients, Offset]))),
-    (
+    row(
+        "samplelevel",
+        &[Handle, Handle, AnyFloat, AnyFloat, AnyInt],
+        AnyNumber,
+        With(|b, c| sample(b, c, S::ImageSampleExplicitLod, &[Level, Offset])),
+    ),
+    row(
+        "samplegrad",
+        &[Handle, Handle, AnyFloat, AnyFloat, AnyFloat, AnyInt],
+        AnyNumber,
+        With(|b, c| sample(b, c, S::ImageSampleExplicitLod, &[Gradients, Offset])),
+    ),
+    row(
         "samplegrad.clamp",
-        "t:hhxxxjx",
+        &[Handle, Handle, AnyFloat, AnyFloat, AnyFloat, AnyInt, AnyFloat],
+        AnyNumber,
         With(|b, c| sample(b, c, S::ImageSampleExplicitLod, &[Gradients, Offset, MinimumLevel])),
     ),
-    ("samplecmp", "t:hhxxj", With(|b, c| sample(b, c, S::ImageSampleDrefImplicitLod, &[Reference, Offset]))),
-    (
+    row(
+        "samplecmp",
+        &[Handle, Handle, AnyFloat, AnyFloat, AnyInt],
+        AnyNumber,
+        With(|b, c| sample(b, c, S::ImageSampleDrefImplicitLod, &[Reference, Offset])),
+    ),
+    row(
         "samplecmp.clamp",
-        "t:hhxxjx",
+        &[Handle, Handle, AnyFloat, AnyFloat, AnyInt, AnyFloat],
+        AnyNumber,
         With(|b, c| sample(b, c, S::ImageSampleDrefImplicitLod, &[Reference, Offset, MinimumLevel])),
     ),
-    (
+    row(
         "samplecmplevelzero",
-        "t:hhxxj",
+        &[Handle, Handle, AnyFloat, AnyFloat, AnyInt],
+        AnyNumber,
         With(|b, c| sample(b, c, S::ImageSampleDrefExplicitLod, &[Reference, LevelZero, Offset])),
     ),
-    ("gather", "t:hhxwj", With(|b, c| sample(b, c, S::ImageGather, &[Component, Offset]))),
-    ("gather.cmp", "t:hhxxj", With(|b, c| sample(b, c, S::ImageDrefGather, &[Reference, Offset]))),
-    ("calculate.lod", "x:hhx", With(|b, c| level_of_detail(b, c, 0))),
-    ("calculate.lod.unclamped", "x:hhx", With(|b, c| level_of_detail(b, c, 1))),
-    ("load.level", "t:hjwj", With(load)),
-    ("load.ms", "t:hjwj", With(load)),
-    ("load.typedbuffer", "t:hj", With(load)),
-    ("store.typedbuffer", "v:hjt", With(store)),
-    ("getdimensions.x", "j:h", With(size)),
-    ("getdimensions.xy", "j:h", With(size)),
-    ("getdimensions.xyz", "j:h", With(size)),
-    ("getdimensions.levels.x", "j:hw", With(|b, c| size_and_count(b, c, S::ImageQueryLevels))),
-    ("getdimensions.levels.xy", "j:hw", With(|b, c| size_and_count(b, c, S::ImageQueryLevels))),
-    ("getdimensions.levels.xyz", "j:hw", With(|b, c| size_and_count(b, c, S::ImageQueryLevels))),
-    ("getdimensions.ms.xy", "j:h", With(|b, c| size_and_count(b, c, S::ImageQuerySamples))),
-    ("getdimensions.ms.xyz", "j:h", With(|b, c| size_and_count(b, c, S::ImageQuerySamples))),
+    row(
+        "gather",
+        &[Handle, Handle, AnyFloat, Word, AnyInt],
+        AnyNumber,
+        With(|b, c| sample(b, c, S::ImageGather, &[Component, Offset])),
+    ),
+    row(
+        "gather.cmp",
+        &[Handle, Handle, AnyFloat, AnyFloat, AnyInt],
+        AnyNumber,
+        With(|b, c| sample(b, c, S::ImageDrefGather, &[Reference, Offset])),
+    ),
+    row("calculate.lod", &[Handle, Handle, AnyFloat], AnyFloat, With(|b, c| level_of_detail(b, c, 0))),
+    row("calculate.lod.unclamped", &[Handle, Handle, AnyFloat], AnyFloat, With(|b, c| level_of_detail(b, c, 1))),
+    row("load.level", &[Handle, AnyInt, Word, AnyInt], AnyNumber, With(load)),
+    row("load.ms", &[Handle, AnyInt, Word, AnyInt], AnyNumber, With(load)),
+    row("load.typedbuffer", &[Handle, AnyInt], AnyNumber, With(load)),
+    row("store.typedbuffer", &[Handle, AnyInt, AnyNumber], Void, With(store)),
+    row("getdimensions.x", &[Handle], AnyInt, With(size)),
+    row("getdimensions.xy", &[Handle], AnyInt, With(size)),
+    row("getdimensions.xyz", &[Handle], AnyInt, With(size)),
+    row("getdimensions.levels.x", &[Handle, Word], AnyInt, With(|b, c| size_and_count(b, c, S::ImageQueryLevels))),
+    row("getdimensions.levels.xy", &[Handle, Word], AnyInt, With(|b, c| size_and_count(b, c, S::ImageQueryLevels))),
+    row("getdimensions.levels.xyz", &[Handle, Word], AnyInt, With(|b, c| size_and_count(b, c, S::ImageQueryLevels))),
+    row("getdimensions.ms.xy", &[Handle], AnyInt, With(|b, c| size_and_count(b, c, S::ImageQuerySamples))),
+    row("getdimensions.ms.xyz", &[Handle], AnyInt, With(|b, c| size_and_count(b, c, S::ImageQuerySamples))),
 ];
 
 /// What follows the coordinate, in the order of both the arguments and SPIR-V's operands.
@@ -117,7 +162,8 @@ fn check_sampler(b: &Builder, call: &Call) -> Fallible {
 }
 
 fn sample(b: &mut Builder, call: &Call, opcode: S, extras: &[Extra]) -> Fallible<Value> {
-    let (gathers, compares) = (matches!(opcode, S::ImageGather | S::ImageDrefGather), extras.contains(&Reference));
+    let gathers = matches!(opcode, S::ImageGather | S::ImageDrefGather);
+    let compares = extras.contains(&Reference);
     let image = image_of(b, call, |image| {
         let shape_fits =
             if gathers { matches!(image.dim, Dim::Dim2D | Dim::DimCube) } else { !compares || image.dim != Dim::Dim3D };
@@ -125,7 +171,9 @@ fn sample(b: &mut Builder, call: &Call, opcode: S, extras: &[Extra]) -> Fallible
     })?;
     check_sampler(b, call)?;
     let mut operands = vec![call[0], call[1], components(b, call[2], image.sample_coordinates())?];
-    let (mut arguments, mut mask, mut optional) = (call.arguments[3..].iter(), ImageOperands::NONE, Vec::new());
+    let mut arguments = call.arguments[3..].iter();
+    let mut mask = ImageOperands::NONE;
+    let mut optional = Vec::new();
     let mut next =
         |b: &mut Builder, count| arguments.next().map(|&argument| components(b, argument, count)).transpose();
     for extra in extras {
@@ -182,11 +230,13 @@ impl Builder<'_> {
 
 fn load(b: &mut Builder, call: &Call) -> Fallible<Value> {
     let image = image_of(b, call, has_texels)?;
-    let (mut coordinate, mut level) = (components(b, call[1], image.texel_coordinates())?, b.word(0));
+    let mut coordinate = components(b, call[1], image.texel_coordinates())?;
+    let mut level = b.word(0);
     if let &[_, _, given, offset] = call.arguments {
         let offset = b.sext(offset, Type::I32);
         let offset = b.resize(offset, b.ty(coordinate));
-        (coordinate, level) = (b.add(coordinate, offset), given);
+        coordinate = b.add(coordinate, offset);
+        level = given;
     }
     let (opcode, operands) = b.texel_read(&image, coordinate, level);
     let texel = on_image(b, call, opcode, image.delivered_channel().with_lanes(4), &operands);
@@ -213,7 +263,8 @@ pub fn texel_pointer(b: &mut Builder, call: &Call) -> Fallible<Value> {
 
 fn extents(b: &mut Builder, call: &Call) -> Fallible<Value> {
     let image = image_of(b, call, |image| image.dim != Dim::DimSubpassData)?;
-    let (ty, level) = (Type::I32.times(image.extents()), call.arguments.get(1).copied().unwrap_or(b.word(0)));
+    let ty = Type::I32.times(image.extents());
+    let level = call.arguments.get(1).copied().unwrap_or(b.word(0));
     let (opcode, operands) =
         if image.can_be_sampled() { (S::ImageQuerySizeLod, &[level][..]) } else { (S::ImageQuerySize, &[][..]) };
     Ok(on_image(b, call, opcode, ty, operands))

@@ -51,16 +51,22 @@ pub fn fence(b: &mut Builder, ordering: Ordering, scope: Scope) -> Value {
 
 /// Long division, one bit of the quotient on each trip.
 fn wide_division(b: &mut Builder, opcode: S, x: Value, y: Value) -> Value {
-    let (ty, signed) = (b.ty(x), matches!(opcode, S::SDiv | S::SRem));
+    let ty = b.ty(x);
+    let signed = matches!(opcode, S::SDiv | S::SRem);
     let [dividend, divisor] = [x, y].map(|operand| if signed { integer::abs(b, operand) } else { operand });
     let start = [b.word(ty.bits()), dividend, b.zero(ty)];
     let last = b.repeat(&start, &mut |b, state| b.ne(state[0], 0), &mut |b, state| {
-        let (quotient, remainder) = (state[1], state[2]);
-        let (carried, incoming, doubled) = (b.slt(remainder, 0), b.lshr(quotient, ty.bits() - 1), b.shl(remainder, 1));
+        let quotient = state[1];
+        let remainder = state[2];
+        let carried = b.slt(remainder, 0);
+        let incoming = b.lshr(quotient, ty.bits() - 1);
+        let doubled = b.shl(remainder, 1);
         let remainder = b.or(doubled, incoming);
         let large = b.compare(S::UGreaterThanEqual, remainder, divisor);
         let fits = b.or(carried, large);
-        let (shifted, bit, reduced) = (b.shl(quotient, 1), b.zext(fits, ty), b.sub(remainder, divisor));
+        let shifted = b.shl(quotient, 1);
+        let bit = b.zext(fits, ty);
+        let reduced = b.sub(remainder, divisor);
         vec![b.sub(state[0], 1), b.or(shifted, bit), b.select(fits, reduced, remainder)]
     });
     let (magnitude, sign) = if matches!(opcode, S::UDiv | S::SDiv) { (last[1], b.xor(x, y)) } else { (last[2], x) };
@@ -75,10 +81,11 @@ fn exact_remainder(b: &mut Builder, x: Value, y: Value) -> Value {
     let [dividend, divisor] = [x, y].map(|operand| b.push(Op::Glsl(G::FAbs), ty, &[operand]));
     // A subnormal divisor may be flushed to zero, and so would never grow.
     let least_normal = b.int(ty, 1 << crate::float::fraction_bits(ty.bits()));
-    let (finite, large) = (b.flt(dividend, f64::INFINITY), b.compare(S::FOrdGreaterThanEqual, divisor, least_normal));
+    let finite = b.flt(dividend, f64::INFINITY);
+    let large = b.compare(S::FOrdGreaterThanEqual, divisor, least_normal);
     let ordinary = b.and(finite, large);
     let [dividend, divisor] =
-        [(dividend, 0.0), (divisor, 1.0)].map(|(own, harmless)| b.select(ordinary, own, harmless));
+        [(dividend, 0.0), (divisor, 1.0)].map(|(operand, harmless)| b.select(ordinary, operand, harmless));
     let can_double = &mut |b: &mut Builder, state: &[Value]| {
         let room = b.fsub(dividend, state[0]);
         b.compare(S::FOrdLessThanEqual, state[0], room)
@@ -86,10 +93,12 @@ fn exact_remainder(b: &mut Builder, x: Value, y: Value) -> Value {
     let scaled = b.repeat(&[divisor], can_double, &mut |b, state| vec![b.fadd(state[0], state[0])]);
     let unfinished = &mut |b: &mut Builder, state: &[Value]| b.compare(S::FOrdGreaterThanEqual, state[0], divisor);
     let last = b.repeat(&[dividend, scaled[0]], unfinished, &mut |b, state| {
-        let (short, reduced) = (b.flt(state[0], state[1]), b.fsub(state[0], state[1]));
+        let short = b.flt(state[0], state[1]);
+        let reduced = b.fsub(state[0], state[1]);
         vec![b.select(short, state[0], reduced), b.fmul(state[1], 0.5)]
     });
-    let (exact, native) = (float::copy_sign(b, last[0], x), b.binary(S::FRem, x, y));
+    let exact = float::copy_sign(b, last[0], x);
+    let native = b.binary(S::FRem, x, y);
     let nonzero = b.compare(S::FOrdNotEqual, y, 0.0);
     let is_defined = b.and(finite, nonzero);
     let otherwise = b.select(is_defined, native, f64::NAN);

@@ -3,30 +3,31 @@
 use spirv::{GlslStd450Op as G, Op as S};
 
 use super::How::With;
-use super::{Call, Row, pair};
+use super::Pattern::*;
+use super::{Call, Row, pair, row};
 use crate::diagnostic::Fallible;
 use crate::ir::{Builder, Op, Type, Value};
 
 pub const TABLE: &[Row] = &[
-    ("abs", "I:Ib", With(|b, c| Ok(abs(b, c[0])))),
-    ("smin", "I:II", With(|b, c| Ok(extreme(b, G::SMin, c[0], c[1])))),
-    ("smax", "I:II", With(|b, c| Ok(extreme(b, G::SMax, c[0], c[1])))),
-    ("umin", "I:II", With(|b, c| Ok(extreme(b, G::UMin, c[0], c[1])))),
-    ("umax", "I:II", With(|b, c| Ok(extreme(b, G::UMax, c[0], c[1])))),
-    ("scmp", "J:II", With(|b, c| Ok(three_way(b, S::SLessThan, c[0], c[1], c.ty)))),
-    ("ucmp", "J:II", With(|b, c| Ok(three_way(b, S::ULessThan, c[0], c[1], c.ty)))),
-    ("sadd.with.overflow", "?:II", With(|b, c| with_overflow(b, c, S::IAdd, true))),
-    ("uadd.with.overflow", "?:II", With(|b, c| with_overflow(b, c, S::IAdd, false))),
-    ("ssub.with.overflow", "?:II", With(|b, c| with_overflow(b, c, S::ISub, true))),
-    ("usub.with.overflow", "?:II", With(|b, c| with_overflow(b, c, S::ISub, false))),
-    ("smul.with.overflow", "?:II", With(|b, c| with_overflow(b, c, S::IMul, true))),
-    ("umul.with.overflow", "?:II", With(|b, c| with_overflow(b, c, S::IMul, false))),
-    ("sadd.sat", "I:II", With(|b, c| Ok(saturating(b, S::IAdd, true, c[0], c[1])))),
-    ("uadd.sat", "I:II", With(|b, c| Ok(saturating(b, S::IAdd, false, c[0], c[1])))),
-    ("ssub.sat", "I:II", With(|b, c| Ok(saturating(b, S::ISub, true, c[0], c[1])))),
-    ("usub.sat", "I:II", With(|b, c| Ok(saturating(b, S::ISub, false, c[0], c[1])))),
-    ("sshl.sat", "I:II", With(|b, c| Ok(saturating(b, S::ShiftLeftLogical, true, c[0], c[1])))),
-    ("ushl.sat", "I:II", With(|b, c| Ok(saturating(b, S::ShiftLeftLogical, false, c[0], c[1])))),
+    row("abs", &[Int, Bool], Int, With(|b, c| Ok(abs(b, c[0])))),
+    row("smin", &[Int, Int], Int, With(|b, c| Ok(extreme(b, G::SMin, c[0], c[1])))),
+    row("smax", &[Int, Int], Int, With(|b, c| Ok(extreme(b, G::SMax, c[0], c[1])))),
+    row("umin", &[Int, Int], Int, With(|b, c| Ok(extreme(b, G::UMin, c[0], c[1])))),
+    row("umax", &[Int, Int], Int, With(|b, c| Ok(extreme(b, G::UMax, c[0], c[1])))),
+    row("scmp", &[Int, Int], IntLanes, With(|b, c| Ok(three_way(b, S::SLessThan, c[0], c[1], c.ty)))),
+    row("ucmp", &[Int, Int], IntLanes, With(|b, c| Ok(three_way(b, S::ULessThan, c[0], c[1], c.ty)))),
+    row("sadd.with.overflow", &[Int, Int], Anything, With(|b, c| with_overflow(b, c, S::IAdd, true))),
+    row("uadd.with.overflow", &[Int, Int], Anything, With(|b, c| with_overflow(b, c, S::IAdd, false))),
+    row("ssub.with.overflow", &[Int, Int], Anything, With(|b, c| with_overflow(b, c, S::ISub, true))),
+    row("usub.with.overflow", &[Int, Int], Anything, With(|b, c| with_overflow(b, c, S::ISub, false))),
+    row("smul.with.overflow", &[Int, Int], Anything, With(|b, c| with_overflow(b, c, S::IMul, true))),
+    row("umul.with.overflow", &[Int, Int], Anything, With(|b, c| with_overflow(b, c, S::IMul, false))),
+    row("sadd.sat", &[Int, Int], Int, With(|b, c| Ok(saturating(b, S::IAdd, true, c[0], c[1])))),
+    row("uadd.sat", &[Int, Int], Int, With(|b, c| Ok(saturating(b, S::IAdd, false, c[0], c[1])))),
+    row("ssub.sat", &[Int, Int], Int, With(|b, c| Ok(saturating(b, S::ISub, true, c[0], c[1])))),
+    row("usub.sat", &[Int, Int], Int, With(|b, c| Ok(saturating(b, S::ISub, false, c[0], c[1])))),
+    row("sshl.sat", &[Int, Int], Int, With(|b, c| Ok(saturating(b, S::ShiftLeftLogical, true, c[0], c[1])))),
+    row("ushl.sat", &[Int, Int], Int, With(|b, c| Ok(saturating(b, S::ShiftLeftLogical, false, c[0], c[1])))),
 ];
 
 /// Whether GLSL's integer functions take this value as it is.
@@ -38,7 +39,8 @@ pub fn abs(b: &mut Builder, x: Value) -> Value {
     if is_plain_word(b, x) {
         return b.push(Op::Glsl(G::SAbs), b.ty(x), &[x]);
     }
-    let (negative, negated) = (b.slt(x, 0), b.negate(x));
+    let negative = b.slt(x, 0);
+    let negated = b.negate(x);
     b.select(negative, negated, x)
 }
 
@@ -55,8 +57,10 @@ pub fn extreme(b: &mut Builder, function: G, x: Value, y: Value) -> Value {
 
 /// -1, 0 or 1 as `x` is less than, equal to or greater than `y`.
 pub fn three_way(b: &mut Builder, less_than: S, x: Value, y: Value, ty: Type) -> Value {
-    let (less, greater) = (b.compare(less_than, x, y), b.compare(less_than, y, x));
-    let (minus_one, otherwise) = (b.ones(ty), b.zext(greater, ty));
+    let less = b.compare(less_than, x, y);
+    let greater = b.compare(less_than, y, x);
+    let minus_one = b.ones(ty);
+    let otherwise = b.zext(greater, ty);
     b.select(less, minus_one, otherwise)
 }
 
@@ -73,12 +77,14 @@ pub fn extend(b: &mut Builder, x: Value, element: Type, signed: bool) -> Value {
 
 /// The wrapped result, and whether it differs from the true one.
 fn overflowing(b: &mut Builder, opcode: S, signed: bool, x: Value, y: Value) -> (Value, Value) {
-    let (ty, result) = (b.ty(x), b.binary(opcode, x, y));
+    let ty = b.ty(x);
+    let result = b.binary(opcode, x, y);
     let overflowed = match (opcode, signed) {
         (S::IAdd, false) => b.ult(result, x),
         (S::ISub, false) => b.ult(x, y),
         (S::IAdd | S::ISub, true) => {
-            let (fell, negative) = (if opcode == S::IAdd { b.slt(result, x) } else { b.slt(x, result) }, b.slt(y, 0));
+            let fell = if opcode == S::IAdd { b.slt(result, x) } else { b.slt(x, result) };
+            let negative = b.slt(y, 0);
             b.xor(fell, negative)
         }
         (S::IMul, _) => {

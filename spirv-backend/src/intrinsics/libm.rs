@@ -3,31 +3,32 @@
 use spirv::{GlslStd450Op as G, Op as S};
 
 use super::How::{Maths, With};
+use super::Pattern::*;
 use super::float::{self, maths, unary};
 use super::instructions::instruction;
-use super::{Call, Intrinsic, Row, row};
+use super::{Call, Intrinsic, Row, look_up, row};
 use crate::diagnostic::Fallible;
 use crate::ir::{Builder, Op, Value};
 
 const TABLE: &[Row] = &[
-    ("fmod", "F:FF", With(|b, c| instruction(b, Op::Spirv(S::FRem), c.ty, c.arguments))),
-    ("fmin", "F:FF", Maths(G::NMin)),
-    ("fmax", "F:FF", Maths(G::NMax)),
-    ("asinh", "F:F", Maths(G::Asinh)),
-    ("acosh", "F:F", Maths(G::Acosh)),
-    ("atanh", "F:F", Maths(G::Atanh)),
-    ("fdim", "F:FF", With(positive_difference)),
-    ("hypot", "F:FF", With(hypotenuse)),
-    ("cbrt", "F:F", With(cube_root)),
-    ("expm1", "F:F", With(exponential_less_one)),
-    ("log1p", "F:F", With(logarithm_of_successor)),
+    row("fmod", &[Float, Float], Float, With(|b, c| instruction(b, Op::Spirv(S::FRem), c.ty, c.arguments))),
+    row("fmin", &[Float, Float], Float, Maths(G::NMin)),
+    row("fmax", &[Float, Float], Float, Maths(G::NMax)),
+    row("asinh", &[Float], Float, Maths(G::Asinh)),
+    row("acosh", &[Float], Float, Maths(G::Acosh)),
+    row("atanh", &[Float], Float, Maths(G::Atanh)),
+    row("fdim", &[Float, Float], Float, With(positive_difference)),
+    row("hypot", &[Float, Float], Float, With(hypotenuse)),
+    row("cbrt", &[Float], Float, With(cube_root)),
+    row("expm1", &[Float], Float, With(exponential_less_one)),
+    row("log1p", &[Float], Float, With(logarithm_of_successor)),
 ];
 
 /// Below this a series does better than a difference from one.
 const SMALL: f64 = 0.25;
 
 pub fn find(name: &str) -> Option<Intrinsic> {
-    let in_tables = |name| row(TABLE, name).or_else(|| row(float::TABLE, name));
+    let in_tables = |name| look_up(TABLE, name).or_else(|| look_up(float::TABLE, name));
     // Those that return a pair have another form in C.
     let is_unlike = ["modf", "frexp", "sincos"].iter().any(|unlike| name.starts_with(unlike));
     in_tables(name).or_else(|| in_tables(name.strip_suffix('f')?)).filter(|_| !is_unlike)

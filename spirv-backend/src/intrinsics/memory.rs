@@ -3,71 +3,77 @@
 use spirv::{GlslStd450Op as G, Op as S, Scope, StorageClass};
 
 use super::How::{Identity, Nothing, With};
-use super::{Call, Row, float, integer, trap};
+use super::Pattern::*;
+use super::{Call, Row, float, integer, row, trap};
 use crate::diagnostic::{Fallible, fault};
 use crate::ir::{Access, Action, Atomic, Builder, Edge, Exit, Op, Ordering, Type, Value, space};
 
 pub const TABLE: &[Row] = &[
-    ("experimental.noalias.scope.decl", "v:*", Nothing),
-    ("lifetime.start", "v:*", Nothing),
-    ("lifetime.end", "v:*", Nothing),
-    ("assume", "v:*", Nothing),
-    ("memcpy", "v:ppnb", With(|b, c| Ok(copy(b, c, false)))),
-    ("memcpy.inline", "v:ppnb", With(|b, c| Ok(copy(b, c, false)))),
-    ("memmove", "v:ppnb", With(|b, c| Ok(copy(b, c, true)))),
-    ("memset", "v:pnnb", With(fill)),
-    ("memset.inline", "v:pnnb", With(fill)),
-    ("masked.load", "T:p*", With(|b, c| masked(b, c, None))),
-    ("masked.gather", "T:?*", With(|b, c| masked(b, c, None))),
-    ("masked.store", "v:Tp*", With(|b, c| masked(b, c, Some(c[0])))),
-    ("masked.scatter", "v:T?*", With(|b, c| masked(b, c, Some(c[0])))),
-    ("ptrmask", "p:pn", With(mask_pointer)),
-    ("objectsize", "n:pb*", With(|b, c| Ok(if b.number(c[1]) == Some(0) { b.ones(c.ty) } else { b.zero(c.ty) }))),
-    ("is.constant", "b:?", With(|b, c| Ok(b.zero(c.ty)))),
-    ("allow.runtime.check", "b:*", With(|b, c| Ok(b.ones(c.ty)))),
-    ("allow.ubsan.check", "b:*", With(|b, c| Ok(b.ones(c.ty)))),
-    ("trap", "v:", With(|b, c| Ok(trap(b, c.ty)))),
-    ("ubsantrap", "v:*", With(|b, c| Ok(trap(b, c.ty)))),
-    ("spv.abort", "v:*", With(|b, c| Ok(trap(b, c.ty)))),
-    ("debugtrap", "v:", Nothing),
-    ("dbg.declare", "v:*", Nothing),
-    ("dbg.value", "v:*", Nothing),
-    ("dbg.assign", "v:*", Nothing),
-    ("dbg.label", "v:*", Nothing),
-    ("dbg.addr", "v:*", Nothing),
-    ("donothing", "v:", Nothing),
-    ("sideeffect", "v:", Nothing),
-    ("pseudoprobe", "v:*", Nothing),
-    ("instrprof.increment", "v:*", Nothing),
-    ("instrprof.increment.step", "v:*", Nothing),
-    ("instrprof.cover", "v:*", Nothing),
-    ("instrprof.timestamp", "v:*", Nothing),
-    ("instrprof.callsite", "v:*", Nothing),
-    ("instrprof.value.profile", "v:*", Nothing),
-    ("instrprof.mcdc.parameters", "v:*", Nothing),
-    ("instrprof.mcdc.tvbitmap.update", "v:*", Nothing),
-    ("fake.use", "v:*", Nothing),
-    ("prefetch", "v:*", Nothing),
-    ("var.annotation", "v:*", Nothing),
-    ("invariant.start", "p:*", Nothing),
-    ("invariant.end", "v:*", Nothing),
-    ("stacksave", "p:", Nothing),
-    ("stackrestore", "v:p", Nothing),
-    ("spv.assume", "v:b", Nothing),
-    ("spv.expect", "I:II", Identity),
-    ("expect", "?:?*", Identity),
-    ("expect.with.probability", "?:?*", Identity),
-    ("annotation", "?:?*", Identity),
-    ("ptr.annotation", "?:?*", Identity),
-    ("ssa.copy", "?:?", Identity),
-    ("launder.invariant.group", "p:p", Identity),
-    ("strip.invariant.group", "p:p", Identity),
-    ("threadlocal.address", "p:p", Identity),
-    ("spv.generic.cast.to.ptr.explicit", "p:p*", With(explicit_cast)),
-    ("spv.interlocked.add", "I:pI", With(|b, c| Ok(interlocked(b, c, Atomic::Add)))),
-    ("spv.interlocked.and", "I:pI", With(|b, c| Ok(interlocked(b, c, Atomic::And)))),
-    ("spv.interlocked.or", "I:pI", With(|b, c| Ok(interlocked(b, c, Atomic::Or)))),
-    ("spv.interlocked.xor", "I:pI", With(|b, c| Ok(interlocked(b, c, Atomic::Xor)))),
+    row("experimental.noalias.scope.decl", &[More], Void, Nothing),
+    row("lifetime.start", &[More], Void, Nothing),
+    row("lifetime.end", &[More], Void, Nothing),
+    row("assume", &[More], Void, Nothing),
+    row("memcpy", &[Pointer, Pointer, ScalarInt, Bool], Void, With(|b, c| Ok(copy(b, c, false)))),
+    row("memcpy.inline", &[Pointer, Pointer, ScalarInt, Bool], Void, With(|b, c| Ok(copy(b, c, false)))),
+    row("memmove", &[Pointer, Pointer, ScalarInt, Bool], Void, With(|b, c| Ok(copy(b, c, true)))),
+    row("memset", &[Pointer, ScalarInt, ScalarInt, Bool], Void, With(fill)),
+    row("memset.inline", &[Pointer, ScalarInt, ScalarInt, Bool], Void, With(fill)),
+    row("masked.load", &[Pointer, More], Number, With(|b, c| masked(b, c, None))),
+    row("masked.gather", &[Anything, More], Number, With(|b, c| masked(b, c, None))),
+    row("masked.store", &[Number, Pointer, More], Void, With(|b, c| masked(b, c, Some(c[0])))),
+    row("masked.scatter", &[Number, Anything, More], Void, With(|b, c| masked(b, c, Some(c[0])))),
+    row("ptrmask", &[Pointer, ScalarInt], Pointer, With(mask_pointer)),
+    row(
+        "objectsize",
+        &[Pointer, Bool, More],
+        ScalarInt,
+        With(|b, c| Ok(if b.number(c[1]) == Some(0) { b.ones(c.ty) } else { b.zero(c.ty) })),
+    ),
+    row("is.constant", &[Anything], Bool, With(|b, c| Ok(b.zero(c.ty)))),
+    row("allow.runtime.check", &[More], Bool, With(|b, c| Ok(b.ones(c.ty)))),
+    row("allow.ubsan.check", &[More], Bool, With(|b, c| Ok(b.ones(c.ty)))),
+    row("trap", &[], Void, With(|b, c| Ok(trap(b, c.ty)))),
+    row("ubsantrap", &[More], Void, With(|b, c| Ok(trap(b, c.ty)))),
+    row("spv.abort", &[More], Void, With(|b, c| Ok(trap(b, c.ty)))),
+    row("debugtrap", &[], Void, Nothing),
+    row("dbg.declare", &[More], Void, Nothing),
+    row("dbg.value", &[More], Void, Nothing),
+    row("dbg.assign", &[More], Void, Nothing),
+    row("dbg.label", &[More], Void, Nothing),
+    row("dbg.addr", &[More], Void, Nothing),
+    row("donothing", &[], Void, Nothing),
+    row("sideeffect", &[], Void, Nothing),
+    row("pseudoprobe", &[More], Void, Nothing),
+    row("instrprof.increment", &[More], Void, Nothing),
+    row("instrprof.increment.step", &[More], Void, Nothing),
+    row("instrprof.cover", &[More], Void, Nothing),
+    row("instrprof.timestamp", &[More], Void, Nothing),
+    row("instrprof.callsite", &[More], Void, Nothing),
+    row("instrprof.value.profile", &[More], Void, Nothing),
+    row("instrprof.mcdc.parameters", &[More], Void, Nothing),
+    row("instrprof.mcdc.tvbitmap.update", &[More], Void, Nothing),
+    row("fake.use", &[More], Void, Nothing),
+    row("prefetch", &[More], Void, Nothing),
+    row("var.annotation", &[More], Void, Nothing),
+    row("invariant.start", &[More], Pointer, Nothing),
+    row("invariant.end", &[More], Void, Nothing),
+    row("stacksave", &[], Pointer, Nothing),
+    row("stackrestore", &[Pointer], Void, Nothing),
+    row("spv.assume", &[Bool], Void, Nothing),
+    row("spv.expect", &[Int, Int], Int, Identity),
+    row("expect", &[Anything, More], Anything, Identity),
+    row("expect.with.probability", &[Anything, More], Anything, Identity),
+    row("annotation", &[Anything, More], Anything, Identity),
+    row("ptr.annotation", &[Anything, More], Anything, Identity),
+    row("ssa.copy", &[Anything], Anything, Identity),
+    row("launder.invariant.group", &[Pointer], Pointer, Identity),
+    row("strip.invariant.group", &[Pointer], Pointer, Identity),
+    row("threadlocal.address", &[Pointer], Pointer, Identity),
+    row("spv.generic.cast.to.ptr.explicit", &[Pointer, More], Pointer, With(explicit_cast)),
+    row("spv.interlocked.add", &[Pointer, Int], Int, With(|b, c| Ok(interlocked(b, c, Atomic::Add)))),
+    row("spv.interlocked.and", &[Pointer, Int], Int, With(|b, c| Ok(interlocked(b, c, Atomic::And)))),
+    row("spv.interlocked.or", &[Pointer, Int], Int, With(|b, c| Ok(interlocked(b, c, Atomic::Or)))),
+    row("spv.interlocked.xor", &[Pointer, Int], Int, With(|b, c| Ok(interlocked(b, c, Atomic::Xor)))),
 ];
 
 fn copy(b: &mut Builder, call: &Call, overlapping: bool) -> Value {
@@ -103,9 +109,10 @@ fn mask_pointer(b: &mut Builder, call: &Call) -> Fallible<Value> {
 
 /// Loads or stores the lanes that a mask picks, through one pointer or through one for each lane.
 fn masked(b: &mut Builder, call: &Call, stored: Option<Value>) -> Fallible<Value> {
-    let (ty, last) = (stored.map_or(call.ty, |value| b.ty(value)), call.arguments.len() - 1);
-    let (pointers, mask) =
-        (call[usize::from(stored.is_some())], call[last - usize::from(stored.is_none() && last > 0)]);
+    let ty = stored.map_or(call.ty, |value| b.ty(value));
+    let last = call.arguments.len() - 1;
+    let pointers = call[usize::from(stored.is_some())];
+    let mask = call[last - usize::from(stored.is_none() && last > 0)];
     let pointer = b.ty(pointers);
     if !pointer.is_pointer()
         || pointer.is_vector() && pointer.lanes != ty.lanes
@@ -121,9 +128,13 @@ fn masked(b: &mut Builder, call: &Call, stored: Option<Value>) -> Fallible<Value
     }
     let mut lanes = Vec::new();
     for lane in 0..ty.count() {
-        let (active, index, start) = (b.extract(mask, lane), b.word(lane * stride / 8), b.extract(pointers, lane));
+        let active = b.extract(mask, lane);
+        let index = b.word(lane * stride / 8);
+        let start = b.extract(pointers, lane);
         let address = b.push(Op::Gep(Type::I8), pointer.element(), &[start, index]);
-        let (value, taken, after) = (b.extract(stored.unwrap_or(call[last]), lane), b.f.add_block(), b.f.add_block());
+        let value = b.extract(stored.unwrap_or(call[last]), lane);
+        let taken = b.f.add_block();
+        let after = b.f.add_block();
         b.end(Exit::branch(active, taken, Edge { target: after, arguments: vec![value] }));
         b.block = taken;
         let outcome = match stored {
@@ -166,7 +177,8 @@ pub fn atomic_update(b: &mut Builder, access: Access, old: Value, values: &[Valu
     let width = 8 * u32::from(access.bytes);
     let new = match access.action {
         Action::Update(operation @ (Atomic::SMin | Atomic::SMax)) => {
-            let (old, operand) = (b.sign_extend(old, width), b.sign_extend(values[0], width));
+            let old = b.sign_extend(old, width);
+            let operand = b.sign_extend(values[0], width);
             combine(b, operation, old, operand)?
         }
         Action::Update(operation) => combine(b, operation, old, values[0])?,
@@ -196,7 +208,8 @@ fn combine(b: &mut Builder, operation: Atomic, old: Value, operand: Value) -> Fa
         Atomic::UMax => integer::extreme(b, G::UMax, old, operand),
         Atomic::UMin => integer::extreme(b, G::UMin, old, operand),
         Atomic::IncrementWrap => {
-            let (below, next) = (b.ult(old, operand), b.add(old, 1));
+            let below = b.ult(old, operand);
+            let next = b.add(old, 1);
             b.select(below, next, 0)
         }
         Atomic::DecrementWrap => {
@@ -204,7 +217,8 @@ fn combine(b: &mut Builder, operation: Atomic, old: Value, operand: Value) -> Fa
             b.pick(S::ULessThan, previous, operand)
         }
         Atomic::SubIfFits => {
-            let (short, difference) = (b.ult(old, operand), b.sub(old, operand));
+            let short = b.ult(old, operand);
+            let difference = b.sub(old, operand);
             b.select(short, old, difference)
         }
         Atomic::SubSaturating => integer::saturating(b, S::ISub, false, old, operand),

@@ -34,6 +34,7 @@ use spirv::{BuiltIn, GlslStd450Op, Op as S};
 use crate::diagnostic::{Fallible, Fault, closest, fault};
 use crate::ir::{Access, Action, Builder, Exit, Module, Op, SymbolId, Transfer, Type, Value};
 use crate::target::Platform;
+use signature::{Pattern, Signature, signature};
 
 /// One call to be expanded. It fits its row's signature.
 #[derive(Clone, Copy)]
@@ -71,8 +72,14 @@ enum How {
     With(fn(&mut Builder, &Call) -> Fallible<Value>),
 }
 
-/// A name, a [signature](signature) and an expansion.
-type Row = (&'static str, &'static str, How);
+struct Row {
+    name: &'static str,
+    intrinsic: Intrinsic,
+}
+
+const fn row(name: &'static str, parameters: &'static [Pattern], result: Pattern, how: How) -> Row {
+    Row { name, intrinsic: Intrinsic { signature: signature(parameters, result), how } }
+}
 
 /// Each table, with the prefix that its names leave out.
 const TABLES: [(&str, &[Row]); 13] = [
@@ -93,14 +100,8 @@ const TABLES: [(&str, &[Row]); 13] = [
 
 #[derive(Clone, Copy)]
 pub struct Intrinsic {
-    signature: &'static str,
+    signature: Signature,
     how: How,
-}
-
-impl From<&Row> for Intrinsic {
-    fn from(&(_, signature, how): &Row) -> Self {
-        Self { signature, how }
-    }
 }
 
 /// The name without the types that overloading appends. LLVM's own tests spell those freely.
@@ -126,20 +127,20 @@ pub fn find(name: &str, platform: Platform) -> Option<Intrinsic> {
             _ if platform.is_opencl() => opencl::find(name),
             _ if name.starts_with("spirv.") => symbols::find(name),
             // A library imports the functions that it does not define.
-            _ => row(runtime::TABLE, name).or_else(|| libm::find(name).filter(|_| !platform.linkage)),
+            _ => look_up(runtime::TABLE, name).or_else(|| libm::find(name).filter(|_| !platform.linkage)),
         };
     }
     let stem = stem(name);
-    TABLES.iter().find_map(|(prefix, rows)| row(rows, stem.strip_prefix(prefix)?))
+    TABLES.iter().find_map(|(prefix, rows)| look_up(rows, stem.strip_prefix(prefix)?))
 }
 
-fn row(rows: &[Row], name: &str) -> Option<Intrinsic> {
-    rows.iter().find(|row| row.0 == name).map(Intrinsic::from)
+fn look_up(rows: &[Row], name: &str) -> Option<Intrinsic> {
+    rows.iter().find(|row| row.name == name).map(|row| row.intrinsic)
 }
 
 pub fn unknown(name: &str) -> Box<Fault> {
     let names: Vec<_> =
-        TABLES.iter().flat_map(|(prefix, rows)| rows.iter().map(move |row| format!("{prefix}{}", row.0))).collect();
+        TABLES.iter().flat_map(|(prefix, rows)| rows.iter().map(move |row| format!("{prefix}{}", row.name))).collect();
     let help = match closest(stem(name), names.iter().map(String::as_str)) {
         Some(similar) => format!("did you mean `{similar}`?"),
         None => "docs/ir.md lists the intrinsics that are supported".into(),
@@ -190,7 +191,7 @@ impl Intrinsic {
     }
 
     fn apply(self, b: &mut Builder, call: &Call) -> Fallible<Value> {
-        signature::check(b, self.signature, call)?;
+        self.signature.check(b, call)?;
         match self.how {
             How::Spirv(opcode) => Ok(b.spirv(opcode, call.ty, call.arguments)),
             How::Maths(function) => float::maths(b, function, call.ty, call.arguments),
@@ -227,7 +228,7 @@ mod tests {
     #[test]
     fn every_name_in_the_tables_is_found_with_and_without_types() {
         for (prefix, rows) in TABLES {
-            for (name, ..) in rows {
+            for Row { name, .. } in rows {
                 for suffix in ["", ".v4f32.p11", ".tspirv.VulkanBuffer_a0s_struct.Ss_12_0t.i32"] {
                     assert_eq!(stem(&format!("{prefix}{name}{suffix}")), format!("{prefix}{name}"));
                 }

@@ -3,27 +3,44 @@
 use spirv::Scope;
 
 use super::How::With;
-use super::{Call, Row, image};
+use super::Pattern::*;
+use super::{Call, Row, image, row};
 use crate::diagnostic::{Fallible, fault};
 use crate::ir::{Access, Action, Atomic, Builder, CounterOperands, HandleSource, Op, Ordering, Type, Value, space};
 
 pub const TABLE: &[Row] = &[
-    ("getpointer", "p:hj", With(element_pointer)),
-    ("handlefrombinding", "h:wwww*", With(|b, c| handle(b, c, HandleSource::Explicit))),
-    ("handlefromimplicitbinding", "h:wwww*", With(|b, c| handle(b, c, HandleSource::Implicit))),
-    ("handlefromheap", "h:w*", With(|b, c| create(b, c, HandleSource::Heap, &[c[0]]))),
-    (
+    row("getpointer", &[Handle, AnyInt], Pointer, With(element_pointer)),
+    row(
+        "handlefrombinding",
+        &[Word, Word, Word, Word, More],
+        Handle,
+        With(|b, c| handle(b, c, HandleSource::Explicit)),
+    ),
+    row(
+        "handlefromimplicitbinding",
+        &[Word, Word, Word, Word, More],
+        Handle,
+        With(|b, c| handle(b, c, HandleSource::Implicit)),
+    ),
+    row("handlefromheap", &[Word, More], Handle, With(|b, c| create(b, c, HandleSource::Heap, &[c[0]]))),
+    row(
         "counterhandlefromimplicitbinding",
-        "h:hww",
+        &[Handle, Word, Word],
+        Handle,
         With(|b, c| create(b, c, HandleSource::ImplicitCounter, c.arguments)),
     ),
-    ("counterhandlefrombinding", "h:hww", With(explicit_counter)),
-    ("counterhandlefromheap", "h:h*", With(|b, c| create(b, c, HandleSource::HeapCounter, &[c[0]]))),
-    ("nonuniformindex", "w:w", With(|b, c| Ok(b.push(Op::NonUniform, c.ty, c.arguments)))),
-    ("getbasepointer", "p:h", With(|b, c| contents(b, c[0], c.ty).map(|(pointer, _)| pointer))),
-    ("updatecounter", "w:hn", With(update_counter)),
-    ("load.rawbuffer", "?:hw*", With(|b, c| raw_access(b, c, None))),
-    ("store.rawbuffer", "v:hw?*", With(|b, c| raw_access(b, c, Some(c[2])))),
+    row("counterhandlefrombinding", &[Handle, Word, Word], Handle, With(explicit_counter)),
+    row(
+        "counterhandlefromheap",
+        &[Handle, More],
+        Handle,
+        With(|b, c| create(b, c, HandleSource::HeapCounter, &[c[0]])),
+    ),
+    row("nonuniformindex", &[Word], Word, With(|b, c| Ok(b.push(Op::NonUniform, c.ty, c.arguments)))),
+    row("getbasepointer", &[Handle], Pointer, With(|b, c| contents(b, c[0], c.ty).map(|(pointer, _)| pointer))),
+    row("updatecounter", &[Handle, ScalarInt], Word, With(update_counter)),
+    row("load.rawbuffer", &[Handle, Word, More], Anything, With(|b, c| raw_access(b, c, None))),
+    row("store.rawbuffer", &[Handle, Word, Anything, More], Void, With(|b, c| raw_access(b, c, Some(c[2])))),
 ];
 
 const BUFFER_POINTER: Type = Type::pointer(space::STORAGE_BUFFER);
@@ -39,7 +56,8 @@ fn create(b: &mut Builder, call: &Call, source: HandleSource, operands: &[Value]
 
 /// Older dialects have a flag for a non-uniform index, in front of the name or in its place.
 fn handle(b: &mut Builder, call: &Call, source: HandleSource) -> Fallible<Value> {
-    let (rest, unnamed) = (&call.arguments[4..], b.zero(Type::PTR));
+    let rest = &call.arguments[4..];
+    let unnamed = b.zero(Type::PTR);
     let flagged = rest.iter().any(|&flag| b.ty(flag) == Type::BOOL && b.number(flag) != Some(0));
     let index = if flagged { b.push(Op::NonUniform, Type::I32, &[call[3]]) } else { call[3] };
     let name = rest.iter().copied().find(|&name| b.ty(name).is_pointer() && !b.ty(name).is_vector());
@@ -74,7 +92,8 @@ fn element_pointer(b: &mut Builder, call: &Call) -> Fallible<Value> {
     if b.ty(call[1]).is_vector() {
         return Err(fault!("a buffer takes one index"));
     }
-    let (zero, index) = (b.word(0), b.zext(call[1], Type::I32));
+    let zero = b.word(0);
+    let index = b.zext(call[1], Type::I32);
     let Some(fields) = b.cx.types.fields(ty).map(<[_]>::len) else {
         let element = b.cx.types.member(ty, 0).unwrap_or(ty);
         return Ok(b.push(Op::Gep(element), call.ty, &[base, index]));
@@ -87,9 +106,11 @@ fn element_pointer(b: &mut Builder, call: &Call) -> Fallible<Value> {
 
 /// An increment yields the old value and a decrement the new one, as appending and consuming need.
 fn update_counter(b: &mut Builder, call: &Call) -> Fallible<Value> {
-    let ((counter, _), step) = (contents(b, call[0], BUFFER_POINTER)?, b.sext(call[1], Type::I32));
+    let (counter, _) = contents(b, call[0], BUFFER_POINTER)?;
+    let step = b.sext(call[1], Type::I32);
     let access = Access::atomic(Action::Update(Atomic::Add), 4, Ordering::Relaxed, Scope::Device);
-    let (old, decrements) = (b.push(Op::Access(access), Type::I32, &[counter, step]), b.slt(step, 0));
+    let old = b.push(Op::Access(access), Type::I32, &[counter, step]);
+    let decrements = b.slt(step, 0);
     let taken = b.select(decrements, step, 0);
     Ok(b.add(old, taken))
 }

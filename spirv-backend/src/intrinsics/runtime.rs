@@ -3,19 +3,20 @@
 use spirv::BuiltIn;
 
 use super::How::{Input, Nothing, With};
-use super::{Call, Row, raw};
+use super::Pattern::*;
+use super::{Call, Row, raw, row};
 use crate::diagnostic::{Fallible, fault};
 use crate::ir::{Access, Action, Builder, Op, Type, Value, space};
 
 pub const TABLE: &[Row] = &[
-    ("__hlsl_wave_get_lane_index", "w:", Input(BuiltIn::SubgroupLocalInvocationId)),
-    ("__cxa_guard_acquire", "w:p", With(is_uninitialised)),
-    ("__cxa_guard_release", "v:p", With(mark_initialised)),
-    ("__cxa_guard_abort", "v:p", Nothing),
-    ("printf", "?:p*", With(raw::print)),
-    ("memcmp", "w:ppn", With(compare_bytes)),
-    ("bcmp", "w:ppn", With(compare_bytes)),
-    ("strlen", "n:p", With(string_length)),
+    row("__hlsl_wave_get_lane_index", &[], Word, Input(BuiltIn::SubgroupLocalInvocationId)),
+    row("__cxa_guard_acquire", &[Pointer], Word, With(is_uninitialised)),
+    row("__cxa_guard_release", &[Pointer], Void, With(mark_initialised)),
+    row("__cxa_guard_abort", &[Pointer], Void, Nothing),
+    row("printf", &[Pointer, More], Anything, With(raw::print)),
+    row("memcmp", &[Pointer, Pointer, ScalarInt], Word, With(compare_bytes)),
+    row("bcmp", &[Pointer, Pointer, ScalarInt], Word, With(compare_bytes)),
+    row("strlen", &[Pointer], ScalarInt, With(string_length)),
 ];
 
 /// Whether a symbol is one of the ways into Rust's allocator.
@@ -31,13 +32,16 @@ fn byte_at(b: &mut Builder, pointer: Value, index: Value) -> Value {
 
 /// The difference of the first bytes that differ.
 fn compare_bytes(b: &mut Builder, call: &Call) -> Fallible<Value> {
-    let (zero, length) = (b.word(0), b.zext(call[2], Type::I32));
+    let zero = b.word(0);
+    let length = b.zext(call[2], Type::I32);
     let undecided = &mut |b: &mut Builder, state: &[Value]| {
-        let (within, equal) = (b.ult(state[0], length), b.eq(state[1], 0));
+        let within = b.ult(state[0], length);
+        let equal = b.eq(state[1], 0);
         b.and(within, equal)
     };
     let last = b.repeat(&[zero, zero], undecided, &mut |b, state| {
-        let (left, right) = (byte_at(b, call[0], state[0]), byte_at(b, call[1], state[0]));
+        let left = byte_at(b, call[0], state[0]);
+        let right = byte_at(b, call[1], state[0]);
         vec![b.add(state[0], 1), b.sub(left, right)]
     });
     Ok(last[1])

@@ -1,25 +1,26 @@
 //! The functions of the symbol dialect, for languages that lack SPIR-V's types. docs/symbols.md describes them.
 
 use super::How::{Identity, With};
-use super::{Call, Intrinsic, Row, row};
+use super::Pattern::*;
+use super::{Call, Intrinsic, Row, look_up, row, signature};
 use crate::diagnostic::{Fallible, fault};
 use crate::dialect::value_type;
 use crate::ir::{Access, Action, Builder, Op, Type, Value};
 
 const TABLE: &[Row] = &[
     // A descriptor's object is the array of its handles.
-    ("descriptors", "p:p", Identity),
-    ("contents", "p:w", With(|b, c| Ok(b.push(Op::Contents, c.ty, c.arguments)))),
-    ("length", "w:w", With(|b, c| Ok(b.push(Op::Length(Type::VOID), c.ty, c.arguments)))),
+    row("descriptors", &[Pointer], Pointer, Identity),
+    row("contents", &[Word], Pointer, With(|b, c| Ok(b.push(Op::Contents, c.ty, c.arguments)))),
+    row("length", &[Word], Word, With(|b, c| Ok(b.push(Op::Length(Type::VOID), c.ty, c.arguments)))),
 ];
 
 const CALL: &str = "spirv.call ";
 
 pub fn find(name: &str) -> Option<Intrinsic> {
     if name.starts_with(CALL) {
-        return Some(Intrinsic { signature: "v:wp*", how: With(typed_call) });
+        return Some(Intrinsic { signature: signature(&[Word, Pointer, More], Void), how: With(typed_call) });
     }
-    row(TABLE, name.strip_prefix("spirv.")?)
+    look_up(TABLE, name.strip_prefix("spirv.")?)
 }
 
 fn typed_call(b: &mut Builder, call: &Call) -> Fallible<Value> {

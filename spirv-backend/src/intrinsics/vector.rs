@@ -3,41 +3,103 @@
 use spirv::{GlslStd450Op as G, Op as S};
 
 use super::How::With;
-use super::{Call, Row, float, integer};
+use super::Pattern::*;
+use super::{Call, Row, float, integer, row};
 use crate::diagnostic::{Fallible, fault};
 use crate::ir::{Access, Action, Builder, Op, Type, Value};
 
 pub const TABLE: &[Row] = &[
-    ("vector.reduce.add", "e:I", With(|b, c| Ok(reduce(b, S::IAdd, c[0])))),
-    ("vector.reduce.mul", "e:I", With(|b, c| Ok(reduce(b, S::IMul, c[0])))),
-    ("vector.reduce.and", "e:I", With(|b, c| Ok(reduce(b, S::BitwiseAnd, c[0])))),
-    ("vector.reduce.or", "e:I", With(|b, c| Ok(reduce(b, S::BitwiseOr, c[0])))),
-    ("vector.reduce.xor", "e:I", With(|b, c| Ok(reduce(b, S::BitwiseXor, c[0])))),
-    ("vector.reduce.smin", "e:I", With(|b, c| fold(b, c[0], &|b, x, y| Ok(integer::extreme(b, G::SMin, x, y))))),
-    ("vector.reduce.smax", "e:I", With(|b, c| fold(b, c[0], &|b, x, y| Ok(integer::extreme(b, G::SMax, x, y))))),
-    ("vector.reduce.umin", "e:I", With(|b, c| fold(b, c[0], &|b, x, y| Ok(integer::extreme(b, G::UMin, x, y))))),
-    ("vector.reduce.umax", "e:I", With(|b, c| fold(b, c[0], &|b, x, y| Ok(integer::extreme(b, G::UMax, x, y))))),
-    ("vector.reduce.fadd", "e:eF", With(|b, c| Ok(b.lanes(c[1]).into_iter().fold(c[0], |sum, x| b.fadd(sum, x))))),
-    ("vector.reduce.fmul", "e:eF", With(|b, c| Ok(b.lanes(c[1]).into_iter().fold(c[0], |sum, x| b.fmul(sum, x))))),
-    ("vector.reduce.fmin", "e:F", With(|b, c| fold(b, c[0], &|b, x, y| float::maths(b, G::NMin, c.ty, &[x, y])))),
-    ("vector.reduce.fmax", "e:F", With(|b, c| fold(b, c[0], &|b, x, y| float::maths(b, G::NMax, c.ty, &[x, y])))),
-    ("vector.reduce.fminimum", "e:F", With(|b, c| fold(b, c[0], &|b, x, y| float::strict_extreme(b, G::NMin, x, y)))),
-    ("vector.reduce.fmaximum", "e:F", With(|b, c| fold(b, c[0], &|b, x, y| float::strict_extreme(b, G::NMax, x, y)))),
-    ("vector.reverse", "T:T", With(|b, c| rearrange(b, c, 1, &|lane| (c.ty.count() - 1 - lane).into()))),
-    ("experimental.vector.reverse", "T:T", With(|b, c| rearrange(b, c, 1, &|lane| (c.ty.count() - 1 - lane).into()))),
-    ("vector.extract", "t:Tn", With(extract)),
-    ("vector.insert", "T:Ttn", With(insert)),
-    (
+    row("vector.reduce.add", &[Int], Element, With(|b, c| Ok(reduce(b, S::IAdd, c[0])))),
+    row("vector.reduce.mul", &[Int], Element, With(|b, c| Ok(reduce(b, S::IMul, c[0])))),
+    row("vector.reduce.and", &[Int], Element, With(|b, c| Ok(reduce(b, S::BitwiseAnd, c[0])))),
+    row("vector.reduce.or", &[Int], Element, With(|b, c| Ok(reduce(b, S::BitwiseOr, c[0])))),
+    row("vector.reduce.xor", &[Int], Element, With(|b, c| Ok(reduce(b, S::BitwiseXor, c[0])))),
+    row(
+        "vector.reduce.smin",
+        &[Int],
+        Element,
+        With(|b, c| fold(b, c[0], &|b, x, y| Ok(integer::extreme(b, G::SMin, x, y)))),
+    ),
+    row(
+        "vector.reduce.smax",
+        &[Int],
+        Element,
+        With(|b, c| fold(b, c[0], &|b, x, y| Ok(integer::extreme(b, G::SMax, x, y)))),
+    ),
+    row(
+        "vector.reduce.umin",
+        &[Int],
+        Element,
+        With(|b, c| fold(b, c[0], &|b, x, y| Ok(integer::extreme(b, G::UMin, x, y)))),
+    ),
+    row(
+        "vector.reduce.umax",
+        &[Int],
+        Element,
+        With(|b, c| fold(b, c[0], &|b, x, y| Ok(integer::extreme(b, G::UMax, x, y)))),
+    ),
+    row(
+        "vector.reduce.fadd",
+        &[Element, Float],
+        Element,
+        With(|b, c| Ok(b.lanes(c[1]).into_iter().fold(c[0], |sum, x| b.fadd(sum, x)))),
+    ),
+    row(
+        "vector.reduce.fmul",
+        &[Element, Float],
+        Element,
+        With(|b, c| Ok(b.lanes(c[1]).into_iter().fold(c[0], |sum, x| b.fmul(sum, x)))),
+    ),
+    row(
+        "vector.reduce.fmin",
+        &[Float],
+        Element,
+        With(|b, c| fold(b, c[0], &|b, x, y| float::maths(b, G::NMin, c.ty, &[x, y]))),
+    ),
+    row(
+        "vector.reduce.fmax",
+        &[Float],
+        Element,
+        With(|b, c| fold(b, c[0], &|b, x, y| float::maths(b, G::NMax, c.ty, &[x, y]))),
+    ),
+    row(
+        "vector.reduce.fminimum",
+        &[Float],
+        Element,
+        With(|b, c| fold(b, c[0], &|b, x, y| float::strict_extreme(b, G::NMin, x, y))),
+    ),
+    row(
+        "vector.reduce.fmaximum",
+        &[Float],
+        Element,
+        With(|b, c| fold(b, c[0], &|b, x, y| float::strict_extreme(b, G::NMax, x, y))),
+    ),
+    row("vector.reverse", &[Number], Number, With(|b, c| rearrange(b, c, 1, &|lane| (c.ty.count() - 1 - lane).into()))),
+    row(
+        "experimental.vector.reverse",
+        &[Number],
+        Number,
+        With(|b, c| rearrange(b, c, 1, &|lane| (c.ty.count() - 1 - lane).into())),
+    ),
+    row("vector.extract", &[Number, ScalarInt], AnyNumber, With(extract)),
+    row("vector.insert", &[Number, AnyNumber, ScalarInt], Number, With(insert)),
+    row(
         "vector.interleave2",
-        "t:TT",
+        &[Number, Number],
+        AnyNumber,
         With(|b, c| rearrange(b, c, 2, &|lane| (lane / 2 + lane % 2 * c.ty.count() / 2).into())),
     ),
-    ("stepvector", "I:", With(step_vector)),
-    ("experimental.stepvector", "I:", With(step_vector)),
-    ("matrix.transpose", "T:Tww", With(transpose)),
-    ("matrix.multiply", "t:Ttwww", With(multiply)),
-    ("matrix.column.major.load", "T:pnbww", With(|b, c| strided(b, c, None))),
-    ("matrix.column.major.store", "v:Tpnbww", With(|b, c| strided(b, c, Some(c[0])))),
+    row("stepvector", &[], Int, With(step_vector)),
+    row("experimental.stepvector", &[], Int, With(step_vector)),
+    row("matrix.transpose", &[Number, Word, Word], Number, With(transpose)),
+    row("matrix.multiply", &[Number, AnyNumber, Word, Word, Word], AnyNumber, With(multiply)),
+    row("matrix.column.major.load", &[Pointer, ScalarInt, Bool, Word, Word], Number, With(|b, c| strided(b, c, None))),
+    row(
+        "matrix.column.major.store",
+        &[Number, Pointer, ScalarInt, Bool, Word, Word],
+        Void,
+        With(|b, c| strided(b, c, Some(c[0]))),
+    ),
 ];
 
 fn fold(
@@ -69,7 +131,8 @@ fn extract(b: &mut Builder, call: &Call) -> Fallible<Value> {
 }
 
 fn insert(b: &mut Builder, call: &Call) -> Fallible<Value> {
-    let (start, count) = (call.constant(b, 2)?, u64::from(b.ty(call[1]).count()));
+    let start = call.constant(b, 2)?;
+    let count = u64::from(b.ty(call[1]).count());
     let inserted = |lane: u32| u64::from(lane).checked_sub(start).filter(|&at| at < count);
     rearrange(b, call, 2, &|lane| inserted(lane).map_or(lane.into(), |at| u64::from(call.ty.count()) + at))
 }
@@ -94,8 +157,9 @@ fn transpose(b: &mut Builder, call: &Call) -> Fallible<Value> {
 
 /// Each column of the product is a weighted sum of the left matrix's columns.
 fn multiply(b: &mut Builder, call: &Call) -> Fallible<Value> {
-    let ((rows, inner), _, _) =
-        (shape(b, call, b.ty(call[0]), 2, 3)?, shape(b, call, b.ty(call[1]), 3, 4)?, shape(b, call, call.ty, 2, 4)?);
+    let (rows, inner) = shape(b, call, b.ty(call[0]), 2, 3)?;
+    let _ = shape(b, call, b.ty(call[1]), 3, 4)?;
+    let _ = shape(b, call, call.ty, 2, 4)?;
     if [b.ty(call[0]), b.ty(call[1])].iter().any(|ty| ty.element() != call.ty.element()) {
         return Err(fault!("the matrices of `{}` must hold one type", call.name));
     }
@@ -116,8 +180,11 @@ fn multiply(b: &mut Builder, call: &Call) -> Fallible<Value> {
 
 /// Loads a matrix, or stores the one given, whose columns lie a stride of elements apart.
 fn strided(b: &mut Builder, call: &Call, stored: Option<Value>) -> Fallible<Value> {
-    let (first, ty) = (usize::from(stored.is_some()), stored.map_or(call.ty, |matrix| b.ty(matrix)));
-    let ((rows, _), base, element) = (shape(b, call, ty, first + 3, first + 4)?, call[first], ty.element());
+    let first = usize::from(stored.is_some());
+    let ty = stored.map_or(call.ty, |matrix| b.ty(matrix));
+    let (rows, _) = shape(b, call, ty, first + 3, first + 4)?;
+    let base = call[first];
+    let element = ty.element();
     let access = Access { volatile: b.number(call[first + 2]) != Some(0), ..Access::new(Action::Load, 1) };
     let mut lanes = Vec::new();
     for lane in 0..ty.count() {

@@ -77,7 +77,8 @@ impl Bits {
 
     /// At most 32 bits, zero-extended.
     fn read_word(&self, b: &mut Builder, start: u32, width: u32) -> Value {
-        let (mut word, end) = (b.word(0), start + width);
+        let mut word = b.word(0);
+        let end = start + width;
         for field in self.overlapping(start, width) {
             for half in 0..field.width.div_ceil(32) {
                 let from = field.start + 32 * half;
@@ -166,7 +167,8 @@ impl Builder<'_> {
             Some(amount) => self.binary(back, word, 32 - amount as u32),
             // In two steps, since a shift by 32 is undefined.
             None => {
-                let (started, rest) = (self.binary(back, word, 1), self.xor(amount, 31));
+                let started = self.binary(back, word, 1);
+                let rest = self.xor(amount, 31);
                 self.binary(back, started, rest)
             }
         }

@@ -90,7 +90,8 @@ impl<'a> Builder<'a> {
         self.block = block;
         for &value in &insts {
             self.f.resolve_operands(value);
-            (self.at, self.fast_math) = (self.f[value].at, self.f[value].fast_math);
+            self.at = self.f[value].at;
+            self.fast_math = self.f[value].fast_math;
             match self.check_growth(0).and_then(|()| visit(self, value)) {
                 Ok(Rewrite::Keep) => self.f[self.block].insts.push(value),
                 Ok(Rewrite::Replace(new)) => self.f.replace(value, new),
@@ -99,7 +100,8 @@ impl<'a> Builder<'a> {
             }
         }
         exit.map_values(|value| self.f.resolve(value));
-        (self.f[self.block].exit, self.spare) = (exit, insts);
+        self.f[self.block].exit = exit;
+        self.spare = insts;
         Ok(())
     }
 
@@ -313,7 +315,8 @@ impl<'a> Builder<'a> {
 
     /// The first lanes of `x`, and zeros after them, as a value with the lanes of `shape`.
     pub fn resize(&mut self, x: Value, shape: Type) -> Value {
-        let (mut lanes, element) = (self.lanes(x), self.ty(x).element());
+        let mut lanes = self.lanes(x);
+        let element = self.ty(x).element();
         lanes.resize(shape.count() as usize, self.zero(element));
         self.construct(shape.of(element), &lanes)
     }

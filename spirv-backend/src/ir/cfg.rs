@@ -40,7 +40,8 @@ impl Cfg {
                 _ => {}
             }
         });
-        let (mut positions, mut order) = (vec![UNREACHED; count], Vec::new());
+        let mut positions = vec![UNREACHED; count];
+        let mut order = Vec::new();
         let mut discoveries = vec![(BlockId::ENTRY, BlockId::ENTRY)];
         let mut stack = vec![(BlockId::ENTRY, &successors[0])];
         positions[0] = 0;
@@ -82,7 +83,8 @@ impl Cfg {
 
     /// For each block, one edge from each of its predecessors, in order.
     pub fn edges_into(&self) -> Lists<EdgeId> {
-        let (mut edges, mut last_sources) = (Vec::new(), vec![None; self.positions.len()]);
+        let mut edges = Vec::new();
+        let mut last_sources = vec![None; self.positions.len()];
         for &block in &self.order {
             for (index, target) in self.successors[block.index()].iter().enumerate() {
                 if last_sources[target.index()].replace(block) != Some(block) {

@@ -16,25 +16,28 @@ fn immediate_dominators(cfg: &Cfg, edges_into: &Lists<EdgeId>, numbers: &[usize]
     let mut parents: Vec<_> = cfg.discoveries.iter().map(|(_, from)| numbers[from.index()]).collect();
     let mut semis: Vec<_> = (0..parents.len()).collect();
     // A forest of the blocks that are done, with the least semidominator on each compressed path.
-    let (mut ancestors, mut least, mut path) = (parents.clone(), semis.clone(), Vec::new());
-    for own in (1..parents.len()).rev() {
-        for &(from, _) in &edges_into[cfg.discoveries[own].0.index()] {
+    let mut ancestors = parents.clone();
+    let mut least = semis.clone();
+    let mut path = Vec::new();
+    for node in (1..parents.len()).rev() {
+        for &(from, _) in &edges_into[cfg.discoveries[node].0.index()] {
             let mut top = numbers[from.index()];
-            while ancestors[top] > own {
+            while ancestors[top] > node {
                 path.push(top);
                 top = ancestors[top];
             }
             while let Some(below) = path.pop() {
-                (ancestors[below], least[below]) = (ancestors[top], least[below].min(least[top]));
+                ancestors[below] = ancestors[top];
+                least[below] = least[below].min(least[top]);
                 top = below;
             }
-            semis[own] = semis[own].min(least[top]);
+            semis[node] = semis[node].min(least[top]);
         }
-        least[own] = semis[own];
+        least[node] = semis[node];
     }
-    for own in 1..parents.len() {
-        while parents[own] > semis[own] {
-            parents[own] = parents[parents[own]];
+    for node in 1..parents.len() {
+        while parents[node] > semis[node] {
+            parents[node] = parents[parents[node]];
         }
     }
     parents
@@ -42,12 +45,15 @@ fn immediate_dominators(cfg: &Cfg, edges_into: &Lists<EdgeId>, numbers: &[usize]
 
 impl Dominators {
     pub fn of(function: &Function) -> Self {
-        let (cfg, count) = (Cfg::of(function), function.blocks.len());
-        let (edges_into, mut numbers) = (cfg.edges_into(), vec![0; count]);
+        let cfg = Cfg::of(function);
+        let count = function.blocks.len();
+        let edges_into = cfg.edges_into();
+        let mut numbers = vec![0; count];
         for (number, (block, _)) in cfg.discoveries.iter().enumerate() {
             numbers[block.index()] = number;
         }
-        let (mut parents, mut spans) = (vec![BlockId::ENTRY; count], vec![(0, 1); count]);
+        let mut parents = vec![BlockId::ENTRY; count];
+        let mut spans = vec![(0, 1); count];
         for (&(block, _), parent) in cfg.discoveries.iter().zip(immediate_dominators(&cfg, &edges_into, &numbers)) {
             parents[block.index()] = cfg.discoveries[parent].0;
         }
@@ -56,9 +62,11 @@ impl Dominators {
         }
         let mut next_free = vec![1; count];
         for &block in &cfg.order[1..] {
-            let (parent, size) = (parents[block.index()].index(), spans[block.index()].1);
+            let parent = parents[block.index()].index();
+            let size = spans[block.index()].1;
             let start = next_free[parent];
-            (next_free[parent], next_free[block.index()]) = (start + size, start + 1);
+            next_free[parent] = start + size;
+            next_free[block.index()] = start + 1;
             spans[block.index()] = (start, start + size);
         }
         Self { cfg, edges_into, parents, spans }
@@ -70,7 +78,8 @@ impl Dominators {
 
     /// Every block dominates itself.
     pub fn dominates(&self, above: BlockId, below: BlockId) -> bool {
-        let ((start, end), (at, _)) = (self.spans[above.index()], self.spans[below.index()]);
+        let (start, end) = self.spans[above.index()];
+        let (at, _) = self.spans[below.index()];
         start <= at && at < end
     }
 
@@ -98,7 +107,8 @@ impl Dominators {
 
     /// For each block, the joins at which its dominance ends.
     pub fn frontiers(&self) -> Lists<BlockId> {
-        let (mut pairs, mut last_joins) = (Vec::new(), vec![None; self.parents.len()]);
+        let mut pairs = Vec::new();
+        let mut last_joins = vec![None; self.parents.len()];
         for &join in &self.cfg.order {
             for &(mut runner, _) in &self.edges_into[join.index()] {
                 while runner != self.parent(join) && last_joins[runner.index()].replace(join) != Some(join) {

@@ -127,7 +127,8 @@ impl Types {
                 self.lay_out_one(inner, nesting + 1)?;
             }
             let (nodes, depth) = self.layout(member).map_or((1, 0), |inner| (inner.nodes, inner.depth));
-            (layout.nodes, layout.depth) = (layout.nodes + nodes, layout.depth.max(depth + 1));
+            layout.nodes += nodes;
+            layout.depth = layout.depth.max(depth + 1);
         }
         if layout.depth > MAX_NESTING {
             return Err(too_deep());
@@ -146,7 +147,8 @@ impl Types {
         let round_up = |size: u64, align| size.checked_next_multiple_of(align).unwrap_or(u64::MAX);
         match &self.compounds[index] {
             Compound::Target { name, numbers, .. } if name == "spirv.Padding" => {
-                (layout.size, layout.leaves) = (numbers.first().map_or(0, |&bytes| bytes.into()), 0);
+                layout.size = numbers.first().map_or(0, |&bytes| bytes.into());
+                layout.leaves = 0;
             }
             Compound::Target { name, types, numbers } if name == "spirv.Layout" => {
                 let fields = types.first().and_then(|&inner| self.get(inner));
@@ -157,7 +159,8 @@ impl Types {
                     return Err(fault!("`spirv.Layout` needs a size, and an offset for each member"));
                 }
                 layout.offsets = numbers[1..].iter().map(|&offset| offset.into()).collect();
-                (layout.size, layout.leaves) = (numbers[0].into(), leaves(fields));
+                layout.size = numbers[0].into();
+                layout.leaves = leaves(fields);
             }
             // No value may have an inline SPIR-V type, but it decides where its neighbours lie.
             Compound::Target { name, numbers, .. } if name == "spirv.Type" => {
@@ -172,7 +175,8 @@ impl Types {
             _ if !sized => layout.align = 0,
             Compound::Array { element, count } => {
                 layout.size = self.size(*element).saturating_mul(*count);
-                (layout.align, layout.leaves) = (self.align(*element), self.leaves(*element).saturating_mul(*count));
+                layout.align = self.align(*element);
+                layout.leaves = self.leaves(*element).saturating_mul(*count);
             }
             Compound::Struct { fields, packed, .. } => {
                 for &field in fields {
@@ -182,7 +186,8 @@ impl Types {
                     layout.align = layout.align.max(align);
                 }
                 layout.align = layout.align.max(if *packed { 1 } else { self.data_layout.aggregate_align });
-                (layout.size, layout.leaves) = (round_up(layout.size, layout.align), leaves(fields));
+                layout.size = round_up(layout.size, layout.align);
+                layout.leaves = leaves(fields);
             }
             Compound::Exotic { bytes, .. } => (layout.size, layout.align) = (*bytes, *bytes),
             _ => {}

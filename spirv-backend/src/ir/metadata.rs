@@ -45,7 +45,7 @@ impl Module {
 
     /// The operands of each node that a name such as `!llvm.ident` lists.
     pub fn named<'m>(&'m self, name: &'m str) -> impl Iterator<Item = &'m [Metadata]> {
-        let lists = self.named_metadata.iter().filter(move |(own, _)| own == name);
+        let lists = self.named_metadata.iter().filter(move |(key, _)| key == name);
         lists.flat_map(|(_, list)| self.items(list)).map(|item| self.items(item))
     }
 }

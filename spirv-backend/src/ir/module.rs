@@ -97,7 +97,7 @@ impl Symbol {
             .map_or_else(|_| format!("`@{}`", self.name), |path| format!("`{path:#}`"))
     }
     pub fn attachment(&self, name: &str) -> &Metadata {
-        self.attachments.iter().find(|(own, _)| own == name).map_or(&Metadata::Nothing, |(_, node)| node)
+        self.attachments.iter().find(|(key, _)| key == name).map_or(&Metadata::Nothing, |(_, node)| node)
     }
 
     pub fn procedure(&self) -> Option<&Procedure> {

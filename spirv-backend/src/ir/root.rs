@@ -184,7 +184,10 @@ impl Root {
 
     /// The first operand of a decoration.
     pub fn decoration(&self, kind: spirv::Decoration) -> Option<u32> {
-        self.decorations.iter().find(|own| own.kind == kind).map(|own| own.operands.first().copied().unwrap_or(0))
+        self.decorations
+            .iter()
+            .find(|decoration| decoration.kind == kind)
+            .map(|decoration| decoration.operands.first().copied().unwrap_or(0))
     }
 
     pub fn decorate(&mut self, kind: spirv::Decoration, operands: &[u32]) {

@@ -258,7 +258,7 @@ impl Types {
     }
 
     pub fn is_target(&self, ty: Type, name: &str) -> bool {
-        self.target(ty).is_some_and(|(own, ..)| own == name)
+        self.target(ty).is_some_and(|(its_name, ..)| its_name == name)
     }
 
     pub fn is_cooperative(&self, ty: Type) -> bool {

@@ -18,7 +18,8 @@ pub struct Selection<'a> {
 /// The module holds the shader alone.
 pub fn select<'a>(module: &Module, libraries: &'a [Library]) -> Fallible<Selection<'a>> {
     let external = || module.symbols.iter().filter(|symbol| symbol.external);
-    let own: FxHashSet<&str> = external().filter(|symbol| symbol.is_defined()).map(|symbol| &*symbol.name).collect();
+    let defined: FxHashSet<&str> =
+        external().filter(|symbol| symbol.is_defined()).map(|symbol| &*symbol.name).collect();
     let undefined = external().filter(|symbol| !symbol.is_defined());
     let mut wanted: Vec<(&str, Position)> = undefined.map(|symbol| (&*symbol.name, symbol.at)).collect();
     let mut members: Vec<&Library> = Vec::new();
@@ -26,7 +27,7 @@ pub fn select<'a>(module: &Module, libraries: &'a [Library]) -> Fallible<Selecti
     let mut next = 0;
     while let Some(&(name, at)) = wanted.get(next) {
         next += 1;
-        if name.starts_with("llvm.") || own.contains(name) {
+        if name.starts_with("llvm.") || defined.contains(name) {
             continue;
         }
         imports.push(name.to_owned());

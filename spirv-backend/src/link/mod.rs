@@ -20,12 +20,26 @@ use crate::target::{Platform, Pointers};
 use crate::{Diagnostic, Error, MAX_SOURCE_BYTES, Options, Source, Target, source, well_formed};
 pub use library::Library;
 
+struct Language {
+    signs: &'static [&'static str],
+    language: &'static str,
+    remedy: &'static str,
+}
+
 /// Sure signs of text that is in another language, with the remedy for each.
-const OTHER_LANGUAGES: [(&[&str], &str, &str); 4] = [
-    (&["OpCapability", "OpMemoryModel"], "SPIR-V assembly", "assemble it with `spirv-as`"),
-    (&["#version"], "GLSL", "compile it with glslang, which writes SPIR-V itself"),
-    (&["numthreads(", "SV_", "cbuffer ", "StructuredBuffer<", "register("], "HLSL", LOWER_IT),
-    (&["kernel void", "#include", "#define"], "C or OpenCL C", LOWER_IT),
+const OTHER_LANGUAGES: [Language; 4] = [
+    Language {
+        signs: &["OpCapability", "OpMemoryModel"],
+        language: "SPIR-V assembly",
+        remedy: "assemble it with `spirv-as`",
+    },
+    Language { signs: &["#version"], language: "GLSL", remedy: "compile it with glslang, which writes SPIR-V itself" },
+    Language {
+        signs: &["numthreads(", "SV_", "cbuffer ", "StructuredBuffer<", "register("],
+        language: "HLSL",
+        remedy: LOWER_IT,
+    },
+    Language { signs: &["kernel void", "#include", "#define"], language: "C or OpenCL C", remedy: LOWER_IT },
 ];
 const LOWER_IT: &str =
     "give it its own extension, and lower it with clang's `-emit-llvm`, by hand or as a front end in spirv.toml";
@@ -53,7 +67,7 @@ pub(crate) struct Program<'a> {
     /// The names that were looked up among the libraries.
     pub imports: Vec<String>,
     /// The symbols that can be entry points or exports.
-    own: Range<u32>,
+    shader_symbols: Range<u32>,
     /// What the shader's own file offers to libraries.
     own_definitions: FxHashMap<String, SymbolId>,
     /// The libraries that take part.
@@ -74,7 +88,7 @@ impl<'a> Program<'a> {
             let empty = Diagnostic::new(format!("{} is empty: it defines no function", source.name));
             return Err(empty.help("write a shader in it, or delete it").into());
         }
-        program.own = 0..program.module.symbols.len() as u32;
+        program.shader_symbols = 0..program.module.symbols.len() as u32;
         program.choose_platform(options).map_err(|fault| program.error(vec![*fault]))?;
         program.cx.types.lay_out().map_err(|fault| program.error(vec![*fault]))?;
         program.check(well_formed::check(&program.module, &program.cx, program.own_symbols()))?;
@@ -95,7 +109,7 @@ impl<'a> Program<'a> {
             program.open(home)?;
             program.choose_platform(options)?;
             let id = program.files[0].scope.symbol(name.into(), 0, &mut program.module);
-            program.own = id.0..id.0 + 1;
+            program.shader_symbols = id.0..id.0 + 1;
             program.read_mentions(0)?;
             program.read_function(id)
         };
@@ -112,7 +126,7 @@ impl<'a> Program<'a> {
     }
 
     pub fn own_symbols(&self) -> impl Iterator<Item = SymbolId> + use<> {
-        self.own.clone().map(SymbolId)
+        self.shader_symbols.clone().map(SymbolId)
     }
 
     fn file_at(&self, at: Position) -> usize {
@@ -153,9 +167,8 @@ impl<'a> Program<'a> {
         let starts = scope.starts.iter().copied().filter(|_| !self.module.debug_info.is_empty());
         self.files.push(File { source, base: 0, index: Cow::Owned(Index::of(&source.text, starts)), scope });
         let foreign = !faults.is_empty() && self.module.symbols.is_empty() && !source.text.contains("target triple");
-        match OTHER_LANGUAGES.iter().find(|(signs, ..)| foreign && signs.iter().any(|sign| source.text.contains(sign)))
-        {
-            Some((_, language, remedy)) => {
+        match OTHER_LANGUAGES.iter().find(|row| foreign && row.signs.iter().any(|sign| source.text.contains(sign))) {
+            Some(Language { language, remedy, .. }) => {
                 Err(Diagnostic::new(format!("{} is {language}, not LLVM IR", source.name)).help(*remedy).into())
             }
             None if foreign && source.text.contains('\0') => {
@@ -169,7 +182,7 @@ impl<'a> Program<'a> {
 
     fn choose_platform(&mut self, options: &Options) -> Fallible {
         let overridden = options.target.as_ref().is_some_and(Target::is_triple);
-        let own = match self
+        let declared = match self
             .module
             .triple
             .as_ref()
@@ -186,11 +199,11 @@ impl<'a> Program<'a> {
                     "generate it for `spirv-unknown-vulkan1.3-compute`, or for `spirv64` if it holds OpenCL kernels";
                 return Err(fault.help(remedy).at(at));
             }
-            own => own.and_then(|(target, ..)| target.ok()),
+            declared => declared.and_then(|(target, ..)| target.ok()),
         };
-        self.cx.platform = Platform::choose(options.target.as_ref(), own.as_ref());
-        let (pointers, written) =
-            (self.cx.platform.pointers, self.module.data_layout.take().filter(|(text, _)| !text.is_empty()));
+        self.cx.platform = Platform::choose(options.target.as_ref(), declared.as_ref());
+        let pointers = self.cx.platform.pointers;
+        let written = self.module.data_layout.take().filter(|(text, _)| !text.is_empty());
         self.cx.types.data_layout = match &written {
             Some((text, at)) => DataLayout::parse(text).map_err(|fault| fault.at(*at))?,
             None => DataLayout::of(pointers)?,

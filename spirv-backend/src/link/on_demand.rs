@@ -91,10 +91,11 @@ impl<'a> Program<'a> {
         let name = &*self.module[id].name;
         let offers = self.members.iter().rev().filter_map(|&member| Some((member.offer(name)?, member)));
         let best = offers.max_by_key(|&(strength, _)| strength);
-        let own = self.own_definitions.get(name).copied();
-        let is_beaten = |own: &SymbolId| self.module[*own].weak && best.is_some_and(|best| best.0 == Strength::Strong);
-        let winner = match (own.filter(|own| !is_beaten(own)), best) {
-            (Some(own), _) => own,
+        let in_shader = self.own_definitions.get(name).copied();
+        let is_beaten =
+            |in_shader: &SymbolId| self.module[*in_shader].weak && best.is_some_and(|best| best.0 == Strength::Strong);
+        let winner = match (in_shader.filter(|in_shader| !is_beaten(in_shader)), best) {
+            (Some(in_shader), _) => in_shader,
             (None, Some((_, member))) if !std::ptr::eq(&member.source, self.files[file].source) => {
                 let Some((name, _)) = member.index.symbols.get_key_value(name) else { return Ok(false) };
                 let home = self.open(member)?;

@@ -40,7 +40,8 @@ impl Cell {
 
     /// An access to the whole cell, as a `ty`.
     pub fn perform(self, b: &mut Builder, access: Access, ty: Type, values: &[Value]) -> Fallible<Value> {
-        let (integer, width) = (self.integer(b), 8 * u32::from(access.bytes));
+        let integer = self.integer(b);
+        let width = 8 * u32::from(access.bytes);
         // One that fails would only read, and `ordering.rs` says why that is too weak.
         let must_write = access.action == Action::CompareExchange
             && access.ordering == Some(Ordering::Sequential)
@@ -93,7 +94,9 @@ impl Cell {
     /// Replaces the cell by a function of it, and yields what it held.
     fn retry(self, b: &mut Builder, access: Access, update: Update) -> Fallible<Value> {
         let peek = Access { ordering: Some(Ordering::Relaxed), ..access.with(Action::Load) };
-        let (first, again, done) = (self.instruction(b, S::AtomicLoad, peek, &[]), b.f.add_block(), b.f.add_block());
+        let first = self.instruction(b, S::AtomicLoad, peek, &[]);
+        let again = b.f.add_block();
+        let done = b.f.add_block();
         b.end(Exit::jump(again, vec![first]));
         b.block = again;
         let old = b.f.add_parameter(again, self.integer(b), b.at);

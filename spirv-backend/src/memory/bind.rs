@@ -58,7 +58,8 @@ pub fn bind(cx: &mut Context, units: &mut [Unit]) -> Fallible {
     let slots = requests.iter().map(|(_, request)| (request.slot, request.at)).collect();
     let stands_alone = units.iter().all(|unit| unit.stage().is_none_or(|stage| stage == Stage::Compute));
     let numbers = assign_numbers(slots, stands_alone)?;
-    let (mut roots, mut bound) = (FxHashMap::default(), FxHashMap::default());
+    let mut roots = FxHashMap::default();
+    let mut bound = FxHashMap::default();
     for (site, request) in &requests {
         let root =
             add_resource(cx, &mut roots, request, numbers[&request.slot]).map_err(|fault| fault.at(request.at))?;
@@ -84,7 +85,8 @@ pub fn bind(cx: &mut Context, units: &mut [Unit]) -> Fallible {
 
 /// `start` is the offset zero, at which a name lies.
 fn request(b: &Builder, handle: Value, start: Value) -> Fallible<Request> {
-    let (operands, at) = (b.f.operands(handle), b.f[handle].at);
+    let operands = b.f.operands(handle);
+    let at = b.f[handle].at;
     let constant = |index: usize| {
         let number = b.number(operands[index]).map(|number| number as u32);
         number.ok_or_else(|| fault!("a resource's set, binding and array size must be constants"))
@@ -125,8 +127,10 @@ fn request(b: &Builder, handle: Value, start: Value) -> Fallible<Request> {
 
 /// The set and the binding of each slot.
 fn assign_numbers(slots: BTreeMap<Slot, Position>, stands_alone: bool) -> Fallible<BTreeMap<Slot, (u32, u32)>> {
-    let (mut numbers, mut taken, mut lowest_free, mut last_order) =
-        (BTreeMap::new(), BTreeSet::new(), BTreeMap::new(), None);
+    let mut numbers = BTreeMap::new();
+    let mut taken = BTreeSet::new();
+    let mut lowest_free = BTreeMap::new();
+    let mut last_order = None;
     for (slot, at) in slots {
         let mut free_in = |set: u32| {
             let binding = lowest_free.entry(set).or_insert(0);

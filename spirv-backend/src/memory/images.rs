@@ -13,7 +13,8 @@ pub fn texel_type(b: &mut Builder, image: &ImageType, ty: Type) -> Type {
 
 /// The image alone, or combined with the sampler if there is one.
 fn source(b: &mut Builder, image: Place, ty: &ImageType, sampler: Option<Place>) -> Fallible<Value> {
-    let (mut source, mut non_uniform) = (image.descriptor(b), image.non_uniform);
+    let mut source = image.descriptor(b);
+    let mut non_uniform = image.non_uniform;
     match sampler {
         Some(sampler) if ty.combined && sampler.root == image.root => return Ok(source),
         Some(sampler) if b.cx.types.image(b.cx[sampler.root].ty).is_some() => {
@@ -28,7 +29,8 @@ fn source(b: &mut Builder, image: Place, ty: &ImageType, sampler: Option<Place>)
         b.f[source].non_uniform = non_uniform;
     }
     if let Some(sampler) = sampler {
-        let (combined, loaded) = (b.cx.types.intern(Compound::SampledImage(b.ty(source))), sampler.descriptor(b));
+        let combined = b.cx.types.intern(Compound::SampledImage(b.ty(source)));
+        let loaded = sampler.descriptor(b);
         source = b.spirv(S::SampledImage, combined, &[source, loaded]);
         non_uniform |= sampler.non_uniform;
         b.f[source].non_uniform = non_uniform;

@@ -19,11 +19,12 @@ pub fn lower(b: &mut Builder) -> Fallible {
         }
         let is_atomic = access.ordering.is_some() && class != StorageClass::UniformConstant;
         let pointee = if is_atomic { Type::int(8 * u32::from(access.bytes)) } else { ty };
-        let (address, typed) =
-            (b.push(Op::Advance, b.ty(operands[0]), &operands[..2]), b.cx.typed_pointer(class, pointee));
+        let address = b.push(Op::Advance, b.ty(operands[0]), &operands[..2]);
+        let typed = b.cx.typed_pointer(class, pointee);
         let pointer = if pointee == Type::I8 { address } else { b.bitcast(address, typed) };
         let volatility = if access.volatile { MemoryAccess::VOLATILE } else { MemoryAccess::NONE };
-        let (flags, align) = (b.literal((MemoryAccess::ALIGNED | volatility).bits()), b.literal(access.align()));
+        let flags = b.literal((MemoryAccess::ALIGNED | volatility).bits());
+        let align = b.literal(access.align());
         Ok(Rewrite::Replace(match access.action {
             _ if is_atomic => Cell { pointer, ty: pointee, class }.perform(b, access, ty, &operands[2..])?,
             Action::Store => b.spirv(S::Store, Type::VOID, &[pointer, operands[2], flags, align]),

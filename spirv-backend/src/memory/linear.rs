@@ -49,7 +49,8 @@ impl Offsets {
 
     /// The offset of an access, which promises to be a multiple of `align`.
     pub fn analyse(&self, b: &Builder, offset: Value, align: u32) -> Linear {
-        let (mut linear, mut rest) = (Linear::default(), offset);
+        let mut linear = Linear::default();
+        let mut rest = offset;
         for _ in 0..MAX_TERMS {
             let Some(&[inner, index, stride]) = b.defined_by(rest, Op::Offset) else { break };
             linear.add(b, index, b.signed_number(stride).unwrap_or(0));
@@ -75,7 +76,10 @@ impl Offsets {
 
     /// A modulus and a remainder that hold on every way to a merged offset.
     fn congruence(&self, b: &Builder, offset: Value) -> (i64, i64) {
-        let (mut seen, mut next, mut step, mut start) = (vec![offset], 0, 0, None);
+        let mut seen = vec![offset];
+        let mut next = 0;
+        let mut step = 0;
+        let mut start = None;
         while let Some(&value) = seen.get(next) {
             next += 1;
             let sources = match b.f.op(value).map(|op| (op, b.f.operands(value))) {
@@ -112,7 +116,8 @@ impl Linear {
             self.constant = self.constant.wrapping_add(number * stride);
         } else if stride != 0 {
             let bound = i32::try_from(b.upper_bound(index)).ok().filter(|_| stride > 0);
-            let (step, most) = (stride.abs() << b.trailing_zeros(index), bound.map(|bound| i64::from(bound) * stride));
+            let step = stride.abs() << b.trailing_zeros(index);
+            let most = bound.map(|bound| i64::from(bound) * stride);
             self.terms.push(Term { value: Some(index), stride, step, most });
         }
     }
@@ -144,7 +149,8 @@ impl Linear {
         };
         let step = self.step().max(1);
         let remainder = self.remainder(step);
-        let (first, last) = (low + (remainder - low).rem_euclid(step), high - (high - remainder).rem_euclid(step));
+        let first = low + (remainder - low).rem_euclid(step);
+        let last = high - (high - remainder).rem_euclid(step);
         (first <= last).then_some((first, last))
     }
 

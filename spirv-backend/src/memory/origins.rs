@@ -37,10 +37,12 @@ fn carries(b: &Builder, value: Value) -> bool {
 
 impl Origins {
     pub fn find(b: &Builder, order: &[BlockId]) -> Fallible<Self> {
-        let (mut flows, mut other_uses) = (Vec::new(), Vec::new());
+        let mut flows = Vec::new();
+        let mut other_uses = Vec::new();
         for &block in order {
             for &value in &b.f[block].insts {
-                let (op, operands) = (b.f[value].op, b.f.operands(value));
+                let op = b.f[value].op;
+                let operands = b.f.operands(value);
                 match op {
                     Op::Spirv(S::Select) if carries(b, value) => {
                         flows.extend([(operands[1], value), (operands[2], value)])
@@ -109,7 +111,8 @@ impl Origins {
     }
 
     fn find_escapes(&mut self, b: &Builder, uses: &[(Value, Value)], order: &[BlockId]) -> Fallible {
-        let (mut escaping, mut flowing) = (Vec::new(), self.flowing.clone());
+        let mut escaping = Vec::new();
+        let mut flowing = self.flowing.clone();
         for &(operand, user) in uses.iter().filter(|&&(operand, _)| operand.is_constant() || carries(b, operand)) {
             let is_harmless = b.f[user].ty.is_bool() || carries(b, user);
             for origin in self.of(b, operand) {
@@ -151,7 +154,8 @@ impl Origins {
     }
 
     pub fn may_be_texel(&self, value: Value) -> bool {
-        !value.is_constant() && self.of_value.get(value.index()).is_some_and(|own| own.last() == Some(&Origin::Texel))
+        !value.is_constant()
+            && self.of_value.get(value.index()).is_some_and(|origins| origins.last() == Some(&Origin::Texel))
     }
 
     pub fn may_be_loaded(&self, b: &Builder, base: Value) -> bool {

@@ -53,7 +53,7 @@ pub fn routes(data: &DataType, member: Option<u32>, access: Access, ty: Type, of
     let mut path = Path::default();
     let mut data = data;
     if let (Some(member), DataType::Struct { members, .. }) = (member, data) {
-        let index = members.iter().position(|own| own.offset == member)?;
+        let index = members.iter().position(|candidate| candidate.offset == member)?;
         data = path.enter(index, &members[index].data);
     }
     let route = |lane: u32, lanes| {
@@ -80,7 +80,7 @@ impl Path {
             match data {
                 DataType::Scalar(scalar) => return (lanes == 1 && scalar.size() == bytes).then_some(*scalar),
                 DataType::Vector(scalar, _) if scalar.size() != bytes => return None,
-                DataType::Vector(scalar, own) if *own == lanes => return Some(*scalar),
+                DataType::Vector(scalar, count) if *count == lanes => return Some(*scalar),
                 DataType::Vector(scalar, _) => return self.index(offset, bytes, bytes.into(), size).map(|_| *scalar),
                 DataType::Array { element, stride, .. } => {
                     offset = self.index(offset, *stride, extent(element), size)?;

@@ -104,7 +104,9 @@ pub fn resolve(b: &mut Builder) -> Fallible {
     let mut resolver = Resolver { origins: Origins::find(b, &order)?, coordinates: FxHashMap::default() };
     resolver.check_growth(b, &insts)?;
     for &block in &order {
-        for parameter in b.f[block].parameters.clone().into_iter().filter(|&own| resolver.origins.may_be_texel(own)) {
+        for parameter in
+            b.f[block].parameters.clone().into_iter().filter(|&parameter| resolver.origins.may_be_texel(parameter))
+        {
             resolver.coordinates.insert(parameter, b.f.add_parameter(block, COORDINATE, b.f[parameter].at));
         }
     }
@@ -139,7 +141,8 @@ impl Resolver {
     fn block(&mut self, b: &mut Builder, block: BlockId) -> Fallible {
         b.rewrite_block(block, &mut |b, value| match (b.f[value].op, b.f.operands(value)) {
             (Op::Spirv(S::Select), &[condition, then, otherwise]) if self.origins.may_be_texel(value) => {
-                let (then, otherwise) = (self.coordinate(b, then), self.coordinate(b, otherwise));
+                let then = self.coordinate(b, then);
+                let otherwise = self.coordinate(b, otherwise);
                 self.coordinates.insert(value, b.select(condition, then, otherwise));
                 Ok(Rewrite::Keep)
             }
@@ -161,8 +164,8 @@ impl Resolver {
     }
 
     fn coordinate(&self, b: &mut Builder, base: Value) -> Value {
-        let own = b.defined_by(base, Op::Texel).map(|operands| operands[1]);
-        own.or(self.coordinates.get(&base).copied()).unwrap_or_else(|| b.undef(COORDINATE))
+        let direct = b.defined_by(base, Op::Texel).map(|operands| operands[1]);
+        direct.or(self.coordinates.get(&base).copied()).unwrap_or_else(|| b.undef(COORDINATE))
     }
 
     /// Builds the operation with its bases at these positions resolved.

@@ -169,8 +169,9 @@ fn cover(b: &mut Builder, root: RootId, offset: Value, bytes: u64) -> Fallible {
 
 fn words_of(cx: &Context, root: RootId) -> DataType {
     const WORD: Scalar = Scalar::Int(32);
-    let (own, size) = (&cx[root], cx[root].size().max(1));
-    let words = match own.class {
+    let variable = &cx[root];
+    let size = cx[root].size().max(1);
+    let words = match variable.class {
         StorageClass::StorageBuffer => DataType::run(WORD, None),
         StorageClass::PushConstant if cx.platform.is_wgpu() => {
             let word = |offset| Member { name: None, offset, data: DataType::Scalar(WORD) };
@@ -180,29 +181,31 @@ fn words_of(cx: &Context, root: RootId) -> DataType {
                 members: (0..size).step_by(4).map(word).collect(),
             };
         }
-        _ if own.length.is_some() => DataType::run(WORD, None),
+        _ if variable.length.is_some() => DataType::run(WORD, None),
         StorageClass::Uniform => {
-            let size = if own.data.as_ref().is_some_and(DataType::is_open_ended) { OPEN_UNIFORM_BYTES } else { size };
+            let size =
+                if variable.data.as_ref().is_some_and(DataType::is_open_ended) { OPEN_UNIFORM_BYTES } else { size };
             DataType::Array { element: Box::new(DataType::Vector(WORD, 4)), count: Some(size.div_ceil(16)), stride: 16 }
         }
         _ => DataType::run(WORD, Some(size.div_ceil(4))),
     };
-    if own.is_laid_out() { block_of(words) } else { words }
+    if variable.is_laid_out() { block_of(words) } else { words }
 }
 
 fn settle(cx: &mut Context, root: RootId) -> Fallible {
-    let Some(mut own) = cx[root].representation.take() else { return Ok(()) };
-    if own.words && cx[root].data.is_some() {
-        (own.data, own.scalar_layout) = (Some(words_of(cx, root)), false);
+    let Some(mut chosen) = cx[root].representation.take() else { return Ok(()) };
+    if chosen.words && cx[root].data.is_some() {
+        chosen.data = Some(words_of(cx, root));
+        chosen.scalar_layout = false;
     }
-    if let (Some(pieces), Some(data)) = (cx[root].initial.clone(), &own.data) {
-        own.initial = Some(encode(cx, &pieces, data)?);
+    if let (Some(pieces), Some(data)) = (cx[root].initial.clone(), &chosen.data) {
+        chosen.initial = Some(encode(cx, &pieces, data)?);
     }
-    if cx[root].class == StorageClass::Workgroup && own.initial.as_ref().is_some_and(|pieces| !pieces.is_empty()) {
+    if cx[root].class == StorageClass::Workgroup && chosen.initial.as_ref().is_some_and(|pieces| !pieces.is_empty()) {
         return Err(fault!("Vulkan can only initialise workgroup memory to zero")
             .help("store the values, and then use a barrier"));
     }
-    cx[root].representation = Some(own);
+    cx[root].representation = Some(chosen);
     Ok(())
 }
 
@@ -216,7 +219,9 @@ fn encode(cx: &mut Context, pieces: &[Piece], data: &DataType) -> Fallible<Vec<P
         let fault = excess!("an initialised array has more elements than the limit of {MAX_ELEMENTS}");
         return Err(fault.help("move the table into a buffer"));
     }
-    let (bits, mut scratch, mut encoded) = (Bits::of_pieces(pieces), Function::default(), Vec::new());
+    let bits = Bits::of_pieces(pieces);
+    let mut scratch = Function::default();
+    let mut encoded = Vec::new();
     let b = &mut Builder::new(cx, &mut scratch);
     data.each_leaf(0, &(0..end.into()), &mut |start, scalar, lanes| {
         for offset in (0..lanes).map(|lane| start as u32 + lane * scalar.size()) {

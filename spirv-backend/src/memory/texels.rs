@@ -43,10 +43,12 @@ pub fn access(b: &mut Builder, place: Place, operands: AccessOperands, values: &
             Ok(Bits::of(b, whole, width).read(b, start, lane_width, ty))
         }
         (_, Some(start)) if start % width == 0 && (lane_width * ty.count()).is_multiple_of(width) => {
-            let (first, count) = (start / width, lane_width * ty.count() / width);
+            let first = start / width;
+            let count = lane_width * ty.count() / width;
             let covers = first == 0 && is_covered(&image, access, ty);
             let old = if covers { b.zero(channel.with_lanes(4)) } else { texel.read(b)? };
-            let (bits, mut lanes) = (Bits::of(b, values[0], lane_width), b.lanes(old));
+            let bits = Bits::of(b, values[0], lane_width);
+            let mut lanes = b.lanes(old);
             for lane in first..(first + count).min(4) {
                 lanes[lane as usize] = bits.read(b, (lane - first) * width, width, channel);
             }
@@ -86,7 +88,9 @@ impl Texel {
 
     /// An access to channels that are picked at run time.
     fn access_lanes(&self, b: &mut Builder, ty: Type, offset: Value, stored: Option<Value>) -> Fallible<Value> {
-        let (mut texel, first, mut lanes) = (self.read(b)?, b.udiv(offset, self.width / 8), Vec::new());
+        let mut texel = self.read(b)?;
+        let first = b.udiv(offset, self.width / 8);
+        let mut lanes = Vec::new();
         for lane in 0..ty.count() {
             let index = b.add(first, lane);
             if let Some(stored) = stored {
@@ -112,7 +116,8 @@ impl Texel {
                 "an atomic operation on a texel needs a format of one integer channel, of 32 or 64 bits"
             ));
         }
-        let (ty, handle) = (texel_type(b, &self.image, self.channel), b.cx[place.root].ty);
+        let ty = texel_type(b, &self.image, self.channel);
+        let handle = b.cx[place.root].ty;
         let operands = [place.pointer(b, &[], handle), self.coordinate, b.word(0)];
         let pointer_type = b.cx.typed_pointer(StorageClass::Image, ty);
         let pointer = b.push(Op::Spirv(S::ImageTexelPointer), pointer_type, &operands);

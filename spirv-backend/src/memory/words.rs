@@ -32,7 +32,8 @@ pub fn access(
     offset: &Linear,
     values: &[Value],
 ) -> Fallible<Value> {
-    let (width, class) = (8 * u32::from(access.bytes), b.cx[place.root].class);
+    let width = 8 * u32::from(access.bytes);
+    let class = b.cx[place.root].class;
     if access.ordering.is_some() && width == 64 {
         return wide_atomic(b, place, access, ty, offset, values);
     }
@@ -83,7 +84,8 @@ pub fn word_index(b: &mut Builder, offset: &Linear, word_bytes: u32) -> Value {
 impl Span {
     fn new(b: &mut Builder, place: Place, offset: &Linear, bytes: u32, volatile: bool) -> Self {
         let step = super::linear::gcd(offset.step(), 4);
-        let (earliest, first) = (offset.remainder(step) as u32, word_index(b, offset, 4));
+        let earliest = offset.remainder(step) as u32;
+        let first = word_index(b, offset, 4);
         let latest = earliest + 4 - step as u32;
         let mut indices: Vec<_> = (0..(earliest + bytes).div_ceil(4)).map(|word| b.add(first, word)).collect();
         if (latest + bytes).div_ceil(4) as usize > indices.len() {
@@ -105,12 +107,13 @@ impl Span {
 
     /// For each word, the bits of these values that land in it.
     fn spread(&self, b: &mut Builder, values: &[Value]) -> Vec<Value> {
-        let (zero, mut carried) = (b.word(0), b.word(0));
+        let zero = b.word(0);
+        let mut carried = b.word(0);
         let word = |word: usize| {
             let value = values.get(word).copied().unwrap_or(zero);
-            let own = b.shl(value, self.shift);
+            let shifted = b.shl(value, self.shift);
             let spilt = b.shifted_out(S::ShiftLeftLogical, value, self.shift);
-            b.or(own, std::mem::replace(&mut carried, spilt))
+            b.or(shifted, std::mem::replace(&mut carried, spilt))
         };
         (0..self.indices.len()).map(word).collect()
     }
@@ -124,7 +127,8 @@ impl Span {
     }
 
     fn load(&self, b: &mut Builder) -> Fallible<Bits> {
-        let contended = b.cx[self.place.root].representation.as_ref().is_some_and(|own| own.shared_words);
+        let contended =
+            b.cx[self.place.root].representation.as_ref().is_some_and(|representation| representation.shared_words);
         let mut words = Vec::new();
         for (word, mask) in self.masks(b).into_iter().enumerate() {
             words.push(if contended && mask.is_some() && !b.cx.has_helpers {
@@ -137,9 +141,9 @@ impl Span {
         words.push(b.word(0));
         let mut bits = Bits::default();
         for (start, pair) in (0..).step_by(32).zip(words.windows(2)) {
-            let (own, entering) =
-                (b.lshr(pair[0], self.shift), b.shifted_out(S::ShiftRightLogical, pair[1], self.shift));
-            bits.put(start, 32, b.or(own, entering));
+            let shifted = b.lshr(pair[0], self.shift);
+            let entering = b.shifted_out(S::ShiftRightLogical, pair[1], self.shift);
+            bits.put(start, 32, b.or(shifted, entering));
         }
         Ok(bits)
     }

@@ -5,7 +5,7 @@ use spirv::{GlslStd450Op as G, MemorySemantics, Op as S};
 
 use super::subgroups;
 use crate::diagnostic::Fallible;
-use crate::intrinsics::is_nan;
+use crate::intrinsics;
 use crate::ir::{Bits, BlockId, Builder, Cfg, Constant, Effect, Family, Op, Rewrite, Transfer, Type, Value};
 
 /// Each comparison that a NaN passes, with the one that it fails. Naga takes them for the same.
@@ -35,6 +35,12 @@ pub fn expand(b: &mut Builder) -> Fallible {
         narrow_switch(b, block);
     }
     Ok(())
+}
+
+/// A half is widened, since no integer is as narrow once splitting is over.
+fn is_nan(b: &mut Builder, x: Value) -> Value {
+    let wide = if b.ty(x).bits() == 16 { b.convert(S::FConvert, x, Type::F32) } else { x };
+    intrinsics::is_nan(b, wide)
 }
 
 fn instruction(b: &mut Builder, opcode: S, ty: Type, operands: &[Value]) -> Option<Value> {

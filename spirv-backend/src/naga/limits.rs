@@ -164,6 +164,11 @@ fn in_instruction(cx: &Context, f: &Function, stage: Stage, value: Value) -> Opt
         _ if operands.iter().any(is_odd_override) => "a specialisation constant with an id above 65,535",
         (Op::BuiltIn(builtin), _) if !INPUTS.contains(&builtin) => return Some(format!("the built-in {builtin:?}")),
         (Op::Print, _) => "a print",
+        _ if matches!(op.family(), Family::TexelRead | Family::TexelWrite)
+            && !f.operands(operands[0])[0].is_constant() =>
+        {
+            "a texel that is read or written through an array of images"
+        }
         (_, Some(opcode)) if LACKED.contains(&opcode) => return Some(format!("Op{opcode:?}")),
         (_, Some(S::ImageQuerySize | S::ImageQuerySizeLod)) if cx.types.image(type_of(operands[0]))?.arrayed => {
             "the size of an image that has layers"

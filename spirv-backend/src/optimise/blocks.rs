@@ -50,7 +50,8 @@ fn skip_empty_blocks(f: &mut Function, cfg: &Cfg) -> bool {
             reached[edge.target.index()] = Some((block, index));
         }
         for index in 0..exit.edges.len() {
-            let (via, empty) = (exit.edges[index].target, &f[exit.edges[index].target]);
+            let via = exit.edges[index].target;
+            let empty = &f[exit.edges[index].target];
             let skippable = empty.insts.is_empty() && empty.parameters.is_empty() && empty.exit.hint == Hint::None;
             let (Transfer::Jump, [onward], true) = (&empty.exit.transfer, &empty.exit.edges[..], skippable) else {
                 continue;

@@ -37,17 +37,18 @@ pub fn share_common_values(f: &mut Function) {
         insts.retain(|&value| {
             f.resolve_operands(value);
             let inst = f[value];
-            let Some(own) = validity(&inst, block, writes) else {
+            let Some(scope) = validity(&inst, block, writes) else {
                 writes += u32::from(inst.op.effect() == Effect::Writes);
                 return true;
             };
-            let hash = FxBuildHasher.hash_one((inst.op, inst.ty, own, f.operands(value)));
+            let hash = FxBuildHasher.hash_one((inst.op, inst.ty, scope, f.operands(value)));
             let slot = latest.entry(hash as u32).or_insert((value, block, writes));
-            let (earlier, same) = (slot.0, &f[slot.0]);
+            let earlier = slot.0;
+            let same = &f[slot.0];
             let repeats = earlier != value
                 && (same.op, same.ty, same.fast_math, same.non_uniform)
                     == (inst.op, inst.ty, inst.fast_math, inst.non_uniform)
-                && validity(same, slot.1, slot.2) == Some(own)
+                && validity(same, slot.1, slot.2) == Some(scope)
                 && f.operands(earlier) == f.operands(value)
                 && dominators.dominates(slot.1, block);
             if repeats {

@@ -98,7 +98,8 @@ fn constant_part(b: &Builder, mut offset: Value) -> i64 {
     let mut sum = 0i64;
     while let Some(&[inner, index, stride]) = b.defined_by(offset, Op::Offset) {
         let step = b.signed_number(index).zip(b.signed_number(stride)).map_or(0, |(x, y)| x.wrapping_mul(y));
-        (offset, sum) = (inner, sum.wrapping_add(step));
+        offset = inner;
+        sum = sum.wrapping_add(step);
     }
     sum.wrapping_add(b.signed_number(offset).unwrap_or(0)).clamp(0, i32::MAX.into())
 }
@@ -110,12 +111,14 @@ fn pieces(b: &Builder, sides: &[Address], length: u32) -> Vec<(u32, u32, Type)> 
     if let Some(((_, data), start)) = known.min_by_key(|((is_local, _), _)| *is_local) {
         data.each_leaf(0, &(start..start + i64::from(length)), &mut |at, scalar, lanes| {
             let register = if scalar.ty().is_int() { b.cx.register(8 * scalar.size()) } else { Some(scalar.ty()) };
-            let (at, bytes) = ((at - start) as u32, scalar.size());
+            let at = (at - start) as u32;
+            let bytes = scalar.size();
             let lanes = lanes.min((length - at) / bytes);
             members.extend(register.filter(|_| bytes > 1 && lanes > 0).map(|ty| (at, bytes, ty.times(lanes))));
         });
     }
-    let (mut pieces, mut done) = (Vec::new(), 0);
+    let mut pieces = Vec::new();
+    let mut done = 0;
     for member in members.into_iter().map(Some).chain([None]) {
         let next = member.map_or(length, |member| member.0);
         while done < next {
@@ -184,10 +187,12 @@ impl Job {
             Origin::Memory { from, overlapping: true } => lies_before(b, from, target),
             _ => b.zero(Type::BOOL),
         };
-        let (zero, words) = (b.zero(b.ty(length)), b.lshr(length, 2));
+        let zero = b.zero(b.ty(length));
+        let words = b.lshr(length, 2);
         let tail_start = b.shl(words, 2);
         let tail = if b.trailing_zeros(length) >= 2 { zero } else { b.and(length, 3) };
-        let (early_tail, late_tail) = (b.select(backwards, tail, zero), b.select(backwards, zero, tail));
+        let early_tail = b.select(backwards, tail, zero);
+        let late_tail = b.select(backwards, zero, tail);
         for (bytes, first, count) in [(1, tail_start, early_tail), (4, zero, words), (1, tail_start, late_tail)] {
             if b.number(count) == Some(0) {
                 continue;
@@ -196,7 +201,8 @@ impl Job {
                 let next = b.add(state[0], 1);
                 let mirrored = b.sub(count, next);
                 let index = b.select(backwards, mirrored, state[0]);
-                let (index, stride) = (b.add(first, index), b.int(b.ty(length), bytes.into()));
+                let index = b.add(first, index);
+                let stride = b.int(b.ty(length), bytes.into());
                 let step = |b: &mut Builder, offset| b.push(Op::Offset, b.ty(offset), &[offset, index, stride]);
                 let value = self.fetch(b, bytes, bytes, b.cx.register(8 * bytes).unwrap_or(Type::I32), &step);
                 let offset = step(b, target[1]);

@@ -28,8 +28,11 @@ pub fn fold(b: &mut Builder, branches: Branches) -> Fallible {
 fn sweep(b: &mut Builder, branches: Branches) -> Fallible<bool> {
     let cfg = Cfg::of(b.f);
     let edges_into = cfg.edges_into();
-    let (mut live, mut headers, mut pruned) = (vec![true; b.f.blocks.len()], Vec::new(), false);
-    let (mut operands, mut edges) = (Vec::new(), Vec::new());
+    let mut live = vec![true; b.f.blocks.len()];
+    let mut headers = Vec::new();
+    let mut pruned = false;
+    let mut operands = Vec::new();
+    let mut edges = Vec::new();
     for &block in &cfg.order {
         find_live_edges(b, block, &edges_into[block.index()], &live, &mut edges);
         if edges.is_empty() && block != BlockId::ENTRY {
@@ -87,7 +90,8 @@ fn replace_parameters(b: &mut Builder, block: BlockId, edges: &[EdgeId]) -> bool
 
 /// An undefined argument may stand for a constant, but not for a value that might not be defined on its path.
 fn only_value(b: &Builder, parameter: Value, arguments: impl Iterator<Item = Value>) -> Option<Value> {
-    let (mut only, mut undefined) = (None, None);
+    let mut only = None;
+    let mut undefined = None;
     for argument in arguments {
         if b.cx.constants.is_undef(argument) {
             undefined = Some(argument);

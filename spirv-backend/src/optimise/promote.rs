@@ -62,13 +62,13 @@ pub enum Reach {
 pub fn promote(b: &mut Builder, reach: Reach) -> Fallible<bool> {
     let mut fates = BTreeMap::new();
     for (root, usage) in find_usages(b) {
-        let own = &b.cx[root];
+        let variable = &b.cx[root];
         // Constructors store handles again at the start of each export.
-        let unshared =
-            (reach == Reach::Everything || own.read_only) && !own.crosses_modules() || b.cx.types.holds_handles(own.ty);
+        let unshared = (reach == Reach::Everything || variable.read_only) && !variable.crosses_modules()
+            || b.cx.types.holds_handles(variable.ty);
         let is_within_reach =
-            own.class == StorageClass::Private && reach != Reach::Locals && unshared && own.length.is_none();
-        let private = matches!(own.kind, RootKind::Local { .. }) || is_within_reach;
+            variable.class == StorageClass::Private && reach != Reach::Locals && unshared && variable.length.is_none();
+        let private = matches!(variable.kind, RootKind::Local { .. }) || is_within_reach;
         let fate = match usage {
             _ if !private || usage.escapes => None,
             Usage { is_observed: false, .. } => Some(Fate::Vanishes),
@@ -154,7 +154,8 @@ fn find_usages(b: &Builder) -> BTreeMap<RootId, Usage> {
 /// The cells that these accesses need, unless they pun a kernel's handle, which has no bits.
 fn cut(b: &Builder, mut extents: Vec<Extent>) -> Option<Vec<Extent>> {
     extents.sort_by_key(|extent| extent.start);
-    let (mut cells, mut rest) = (Vec::new(), &extents[..]);
+    let mut cells = Vec::new();
+    let mut rest = &extents[..];
     while let Some(&first) = rest.first() {
         let mut end = first.end();
         let overlaps = |extent: &&Extent| (extent.start < end).then(|| end = end.max(extent.end())).is_some();
@@ -210,7 +211,8 @@ fn initialise(b: &mut Builder, root: RootId, cells: Vec<Extent>) -> Vec<(Extent,
 fn access_cells(b: &mut Builder, cells: &[(Extent, u32)], extent: Extent, stored: Option<Value>) -> Rewrite {
     let cells = &cells[cells.partition_point(|(cell, _)| cell.start < extent.start)..];
     let cells = &cells[..cells.partition_point(|(cell, _)| cell.start < extent.end())];
-    let (width, whole) = (8 * extent.lane_bytes, cells[0].0.has_shape_of(extent));
+    let width = 8 * extent.lane_bytes;
+    let whole = cells[0].0.has_shape_of(extent);
     let position = |cell: Extent| 8 * (cell.start - extent.start);
     let Some(stored) = stored else {
         let mut bits = Bits::default();

@@ -31,16 +31,19 @@ pub fn variables_to_values(b: &mut Builder, lifetimes: Lifetimes) {
     let usages = find_usages(b, &dominators);
     let frontiers = dominators.frontiers();
     let mut spare = SPARE_STEPS;
-    let (mut added, mut stays) = (vec![Vec::new(); b.f.blocks.len()], vec![false; usages.len()]);
+    let mut added = vec![Vec::new(); b.f.blocks.len()];
+    let mut stays = vec![false; usages.len()];
     let mut visited = vec![usize::MAX; b.f.blocks.len()];
     for (variable, usage) in usages.iter().enumerate().filter(|(_, usage)| usage.is_read) {
         let scope = usage
             .top
             .filter(|top| top.1 || matches!(lifetimes, Lifetimes::NestedFrom(first) if variable >= first))
             .map(|top| top.0);
-        let own = STEPS_PER_ACCESS * usage.accesses;
-        let (mut joins, mut queue, mut steps) = (Vec::new(), usage.writers.clone(), 0);
-        while let Some(block) = queue.pop().filter(|_| steps <= own + spare) {
+        let allowance = STEPS_PER_ACCESS * usage.accesses;
+        let mut joins = Vec::new();
+        let mut queue = usage.writers.clone();
+        let mut steps = 0;
+        while let Some(block) = queue.pop().filter(|_| steps <= allowance + spare) {
             for &join in &frontiers[block.index()] {
                 steps += 1;
                 let in_scope = scope.is_none_or(|top| top != join && dominators.dominates(top, join));
@@ -51,8 +54,8 @@ pub fn variables_to_values(b: &mut Builder, lifetimes: Lifetimes) {
                 }
             }
         }
-        stays[variable] = steps > own + spare;
-        spare = spare.saturating_sub(steps.saturating_sub(own));
+        stays[variable] = steps > allowance + spare;
+        spare = spare.saturating_sub(steps.saturating_sub(allowance));
         for join in joins.into_iter().filter(|_| !stays[variable]) {
             let parameter = b.f.add_parameter(join, b.f.variables[variable], b.f[join].exit.at);
             added[join.index()].push((variable, parameter));
@@ -66,7 +69,8 @@ fn find_usages(b: &Builder, dominators: &Dominators) -> Vec<Usage> {
     for &block in &dominators.cfg.order {
         for &value in &b.f[block].insts {
             let (Op::Read(variable) | Op::Write(variable)) = b.f[value].op else { continue };
-            let (usage, writes) = (&mut usages[variable as usize], matches!(b.f[value].op, Op::Write(_)));
+            let usage = &mut usages[variable as usize];
+            let writes = matches!(b.f[value].op, Op::Write(_));
             usage.top = match usage.top {
                 Some((top, _)) if dominators.dominates(top, block) => usage.top,
                 Some((top, _)) => Some((dominators.common(top, block), false)),

@@ -71,7 +71,8 @@ impl Parser<'_, '_> {
 
     /// The number after `align`, which may have brackets or an equals sign.
     pub(super) fn alignment(&mut self) -> Fallible<u64> {
-        let (bracketed, at) = (!self.eat(b'=') && self.eat(b'('), self.here());
+        let bracketed = !self.eat(b'=') && self.eat(b'(');
+        let at = self.here();
         let align: u64 = self.unsigned()?;
         if bracketed {
             self.expect(b')')?;

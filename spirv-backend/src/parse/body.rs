@@ -110,7 +110,8 @@ impl<'a> Parser<'a, '_> {
     }
 
     fn basic_block(&mut self, id: Option<BlockId>) -> Fallible {
-        let (at, label) = (self.here(), (self.token.class == Class::Label).then(|| self.advance()));
+        let at = self.here();
+        let label = (self.token.class == Class::Label).then(|| self.advance());
         let fresh = id.unwrap_or(BlockId(self.body.f.blocks.len() as u32));
         let slot = self.body.slot_to_define(label);
         let (block, twice) = match *slot {
@@ -214,7 +215,8 @@ impl<'a> Parser<'a, '_> {
         match std::mem::replace(self.body.slot_to_define(name), value.map_or(Slot::Unknown, Slot::Value)) {
             Slot::Unused | Slot::Unknown => {}
             Slot::Promised(placeholder) => {
-                let (wanted, used_at) = (self.body.f[placeholder].ty, self.body.f[placeholder].at);
+                let wanted = self.body.f[placeholder].ty;
+                let used_at = self.body.f[placeholder].at;
                 let value = value.unwrap_or_else(|| self.cx.constants.intern(wanted, Constant::Undef));
                 match self.check_use(text, value, wanted) {
                     Ok(_) => self.body.f.replace(placeholder, value),
@@ -244,7 +246,8 @@ impl<'a> Parser<'a, '_> {
         if self.token.class != Class::Local {
             return self.constant(ty);
         }
-        let (at, name) = (self.here(), self.advance());
+        let at = self.here();
+        let name = self.advance();
         match *self.body.slot(name) {
             Slot::Value(value) | Slot::Promised(value) => {
                 self.check_use(name.text, value, ty).map_err(|fault| fault.at(at))
@@ -267,7 +270,8 @@ impl<'a> Parser<'a, '_> {
 
     /// `%name`, as a block.
     pub(super) fn block_name(&mut self) -> Fallible<BlockId> {
-        let (at, name) = (self.here(), self.take(Class::Local, "a label such as `%entry`")?);
+        let at = self.here();
+        let name = self.take(Class::Local, "a label such as `%entry`")?;
         match *self.body.slot(name) {
             Slot::Block { id, .. } => Ok(id),
             Slot::Unused => {
@@ -281,7 +285,9 @@ impl<'a> Parser<'a, '_> {
     }
 
     pub(super) fn phi(&mut self) -> Fallible<Value> {
-        let (block, ty, mut incoming) = (self.body.block, self.value_type()?, Vec::new());
+        let block = self.body.block;
+        let ty = self.value_type()?;
+        let mut incoming = Vec::new();
         while self.eat(b'[') {
             let value = self.value(ty)?;
             self.expect(b',')?;

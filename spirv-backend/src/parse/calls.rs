@@ -17,7 +17,8 @@ impl Parser<'_, '_> {
             Some(Compound::Function { result, .. }) => *result,
             _ => written,
         };
-        let (callee_name, assembly) = (self.token.text, self.eat_word("asm"));
+        let callee_name = self.token.text;
+        let assembly = self.eat_word("asm");
         let mut is_blank = false;
         let callee = if assembly {
             self.qualifiers(&mut qualifiers, |_| false)?;

@@ -134,7 +134,8 @@ impl Parser<'_, '_> {
 
     /// Spells the mask out as literals. An undefined lane takes whichever keeps a shuffle closest to doing nothing.
     fn shuffle_mask(&mut self, operands: &mut Vec<Value>) -> Fallible {
-        let (mask, available) = (operands[2], self.type_of(operands[0]).count());
+        let mask = operands[2];
+        let available = self.type_of(operands[0]).count();
         operands.truncate(2);
         for lane in 0..self.type_of(mask).count() {
             let pick = match self.cx.constants.get(mask) {
@@ -184,7 +185,10 @@ impl Parser<'_, '_> {
 
     fn alloca(&mut self) -> Fallible<Value> {
         let _ = self.eat_word("inalloca") || self.eat_word("swifterror");
-        let (ty, mut count, mut align, mut space) = (self.value_type()?, self.cx.constants.bits(Type::I32, 1), 1, 0);
+        let ty = self.value_type()?;
+        let mut count = self.cx.constants.bits(Type::I32, 1);
+        let mut align = 1;
+        let mut space = 0;
         while self.more_operands() {
             match self.word() {
                 "align" => align = self.expect_word("align").and_then(|()| self.alignment())?,

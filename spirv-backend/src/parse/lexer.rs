@@ -39,7 +39,8 @@ pub struct Token<'a> {
 impl<'a> Token<'a> {
     /// The text with its `\5C` escapes decoded.
     pub fn bytes(&self) -> Vec<u8> {
-        let (mut rest, mut bytes) = (self.text.as_bytes(), Vec::new());
+        let mut rest = self.text.as_bytes();
+        let mut bytes = Vec::new();
         let digit = |byte: &u8| char::from(*byte).to_digit(16);
         while let [first, after @ ..] = rest {
             let escaped = after.first().and_then(digit).zip(after.get(1).and_then(digit));
@@ -64,13 +65,16 @@ impl<'a> Token<'a> {
 
     /// The number of a numbered name.
     pub fn index(&self) -> Option<u32> {
-        let (digits, mut index, mut at) = (self.text.as_bytes(), 0, 0);
+        let digits = self.text.as_bytes();
+        let mut index = 0;
+        let mut at = 0;
         if self.quoted || digits.is_empty() || digits.len() > 9 {
             return None;
         }
         while at < digits.len() {
             let digit @ b'0'..=b'9' = digits[at] else { return None };
-            (index, at) = (index * 10 + (digit - b'0') as u32, at + 1);
+            index = index * 10 + (digit - b'0') as u32;
+            at += 1;
         }
         Some(index)
     }
@@ -78,7 +82,8 @@ impl<'a> Token<'a> {
 
 /// For each byte, whether it can be part of a name or a number.
 static IN_NAME: [bool; 256] = {
-    let (mut table, mut byte) = ([false; 256], 0u8);
+    let mut table = [false; 256];
+    let mut byte = 0u8;
     while byte.is_ascii() {
         table[byte as usize] = byte.is_ascii_alphanumeric() || matches!(byte, b'.' | b'_' | b'-' | b'+' | b'$' | b'\\');
         byte += 1;
@@ -109,7 +114,8 @@ impl<'a> Lexer<'a> {
     #[inline(always)]
     pub fn next(&mut self) -> Token<'a> {
         let starts_line = self.skip_trivia();
-        let (bytes, start) = (self.text.as_bytes(), self.at);
+        let bytes = self.text.as_bytes();
+        let start = self.at;
         let lead = if start < bytes.len() { bytes[start] } else { 0 };
         let (mut class, mut from) = match lead {
             _ if start == bytes.len() => (Class::End, start),
@@ -143,7 +149,8 @@ impl<'a> Lexer<'a> {
             && bytes[self.at] == b':'
             && matches!(class, Class::Word | Class::Number | Class::String)
         {
-            (class, self.at) = (Class::Label, self.at + 1);
+            class = Class::Label;
+            self.at += 1;
         }
         Token { class, text: &self.text[from..to], lead, quoted, starts_line, start }
     }
@@ -181,7 +188,9 @@ impl<'a> Lexer<'a> {
     /// Returns whether it passed the end of a line.
     #[inline(always)]
     fn skip_trivia(&mut self) -> bool {
-        let (bytes, mut at, mut new_line) = (self.text.as_bytes(), self.at, self.at == 0);
+        let bytes = self.text.as_bytes();
+        let mut at = self.at;
+        let mut new_line = self.at == 0;
         let length = bytes.len();
         while at < length {
             match bytes[at] {

@@ -23,7 +23,8 @@ struct Entry<'a, T> {
 impl<'a, T: Default> Names<'a, T> {
     /// A new name starts with the default meaning.
     pub fn meaning(&mut self, name: Cow<'a, str>) -> &mut T {
-        let (mut hasher, fresh) = (FxHasher::default(), self.entries.len() as u32);
+        let mut hasher = FxHasher::default();
+        let fresh = self.entries.len() as u32;
         hasher.write(name.as_bytes());
         let latest = self.latest.entry(hasher.finish() as u32).or_insert(fresh);
         let mut at = *latest;

@@ -78,8 +78,10 @@ fn real(text: &str, payload: u64, width: u32) -> Option<u64> {
     } else if let Some(double) = text.strip_prefix("0x").and_then(hexadecimal) {
         return Some(float::narrow(double, width));
     }
-    let (magnitude, sign) = (text.trim_start_matches(['+', '-']), u64::from(text.starts_with('-')) << (width - 1));
-    let (infinity, quiet) = (float::narrow(f64::INFINITY.to_bits(), width), 1 << (float::fraction_bits(width) - 1));
+    let magnitude = text.trim_start_matches(['+', '-']);
+    let sign = u64::from(text.starts_with('-')) << (width - 1);
+    let infinity = float::narrow(f64::INFINITY.to_bits(), width);
+    let quiet = 1 << (float::fraction_bits(width) - 1);
     let bits = match magnitude {
         "inf" => infinity,
         "qnan" | "nan" => infinity | quiet | payload & (quiet - 1),

@@ -48,10 +48,12 @@ impl Parser<'_, '_> {
     fn switch(&mut self) -> Fallible<Exit> {
         let selector = self.typed_value()?;
         let ty = self.type_of(selector);
-        let (mut edges, mut cases) = (vec![self.comma_label()?], Vec::new());
+        let mut edges = vec![self.comma_label()?];
+        let mut cases = Vec::new();
         self.expect(b'[')?;
         while !self.eat(b']') {
-            let (at, case) = (self.here(), self.typed_constant()?);
+            let at = self.here();
+            let case = self.typed_constant()?;
             well_formed::case(self.cx, ty, case).map_err(|fault| fault.at(at))?;
             cases.push(case);
             edges.push(self.comma_label()?);
@@ -91,9 +93,11 @@ impl Parser<'_, '_> {
         self.skip_instruction(&mut |parser| {
             if parser.word() == "label" {
                 parser.advance();
-                let (lexer, name) = (parser.lexer.clone(), parser.token);
+                let lexer = parser.lexer.clone();
+                let name = parser.token;
                 edges.push(parser.block_name()?.into());
-                (parser.lexer, parser.token) = (lexer, name);
+                parser.lexer = lexer;
+                parser.token = name;
             }
             Ok(())
         })?;

@@ -92,7 +92,8 @@ impl<'a> Parser<'a, '_> {
             self.expect_word("datalayout")?;
         }
         self.expect(b'=')?;
-        let (at, text) = (self.here(), self.string()?);
+        let at = self.here();
+        let text = self.string()?;
         *(if triple { &mut self.module.triple } else { &mut self.module.data_layout }) = Some((text, at));
         Ok(())
     }
@@ -111,8 +112,12 @@ impl<'a> Parser<'a, '_> {
             return self.report(fault!("`@{}` is defined twice", name.text).at(at));
         }
         let symbol = &mut self.module.symbols[id.index()];
-        (symbol.at, symbol.attachments, symbol.definition) = (at, attachments, definition);
-        (symbol.external, symbol.hidden, symbol.weak) = (!qualifiers.internal, qualifiers.hidden, qualifiers.weak);
+        symbol.at = at;
+        symbol.attachments = attachments;
+        symbol.definition = definition;
+        symbol.external = !qualifiers.internal;
+        symbol.hidden = qualifiers.hidden;
+        symbol.weak = qualifiers.weak;
     }
 
     fn attachments(&mut self, owner: Position, into: &mut Vec<(String, Metadata)>) -> Fallible {
@@ -124,7 +129,8 @@ impl<'a> Parser<'a, '_> {
     }
 
     fn global(&mut self) -> Fallible {
-        let (name, mut qualifiers) = (self.advance(), Qualifiers::default());
+        let name = self.advance();
+        let mut qualifiers = Qualifiers::default();
         self.expect(b'=')?;
         self.qualifiers(&mut qualifiers, |word| {
             matches!(word, "global" | "constant" | "alias" | "ifunc") || keywords::starts_type(word)
@@ -160,7 +166,8 @@ impl<'a> Parser<'a, '_> {
     }
 
     fn function(&mut self, has_body: bool) -> Fallible {
-        let (mut qualifiers, mut attachments) = (Qualifiers::default(), Vec::new());
+        let mut qualifiers = Qualifiers::default();
+        let mut attachments = Vec::new();
         self.attachments(self.here(), &mut attachments)?;
         self.qualifiers(&mut qualifiers, keywords::starts_type)?;
         let result = if self.word() == "void" { self.ty()? } else { self.value_type()? };
@@ -188,7 +195,8 @@ impl<'a> Parser<'a, '_> {
         if self.eat_word("...") {
             return Ok(None);
         }
-        let (ty, mut qualifiers) = (self.value_type()?, Qualifiers::default());
+        let ty = self.value_type()?;
+        let mut qualifiers = Qualifiers::default();
         self.qualifiers(&mut qualifiers, |_| false)?;
         let token = (self.token.class == Class::Local).then(|| self.advance());
         let name = token.filter(|token| token.index().is_none()).map(|token| token.name().into_owned());

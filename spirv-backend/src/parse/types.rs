@@ -11,7 +11,8 @@ const EXOTIC: [(&str, u64); 6] =
 
 impl<'a> Parser<'a, '_> {
     pub(super) fn ty(&mut self) -> Fallible<Type> {
-        let (at, mut ty) = (self.here(), self.base_type()?);
+        let at = self.here();
+        let mut ty = self.base_type()?;
         self.cx.types.mention(ty, at);
         loop {
             ty = if self.eat(b'*') {
@@ -30,7 +31,8 @@ impl<'a> Parser<'a, '_> {
 
     /// A type that values can have.
     pub(super) fn value_type(&mut self) -> Fallible<Type> {
-        let (at, ty) = (self.here(), self.ty()?);
+        let at = self.here();
+        let ty = self.ty()?;
         if ty.is_void() || ty.kind == Kind::Label || matches!(self.cx.types.get(ty), Some(Compound::Function { .. })) {
             return Err(fault!("no value can have the type `{}`", self.show(ty)).at(at));
         }
@@ -135,7 +137,9 @@ impl<'a> Parser<'a, '_> {
 
     fn target_type(&mut self) -> Fallible<Compound> {
         self.expect(b'(')?;
-        let (name, mut types, mut numbers) = (self.string()?, Vec::new(), Vec::new());
+        let name = self.string()?;
+        let mut types = Vec::new();
+        let mut numbers = Vec::new();
         while self.eat(b',') {
             if self.token.class == Class::Number { numbers.push(self.unsigned()?) } else { types.push(self.ty()?) }
         }
@@ -149,7 +153,8 @@ impl<'a> Parser<'a, '_> {
         }
         self.skip();
         let listed = self.list(b')', |parser| if parser.eat_word("...") { Ok(None) } else { parser.ty().map(Some) })?;
-        let (variadic, parameters) = (listed.contains(&None), listed.into_iter().flatten().collect());
+        let variadic = listed.contains(&None);
+        let parameters = listed.into_iter().flatten().collect();
         Ok(self.cx.types.intern(Compound::Function { result, parameters, variadic }))
     }
 
@@ -182,7 +187,8 @@ impl<'a> Parser<'a, '_> {
 
     /// `%name = type ...`
     pub(super) fn type_definition(&mut self) -> Fallible {
-        let (at, name) = (self.here(), self.advance());
+        let at = self.here();
+        let name = self.advance();
         self.expect(b'=')?;
         self.expect_word("type")?;
         let entry = self.named_type(name);

@@ -39,7 +39,8 @@ pub fn leaves(b: &Builder, ty: Type) -> Fallible<Vec<Leaf>> {
         };
         let in_bytes = in_bytes && !(leaf.is_pointer() && b.cx.has_narrow_pointers());
         let mut pieces = if in_bytes { parts.iter().map(stored).collect() } else { Vec::new() };
-        let (mut start, end) = (0, if in_bytes { 0 } else { b.cx.types.store_size(leaf) as u32 * 8 });
+        let mut start = 0;
+        let end = if in_bytes { 0 } else { b.cx.types.store_size(leaf) as u32 * 8 };
         while start < end {
             let width = 1 << (end - start).min(32).ilog2();
             pieces.push(Part { ty: b.cx.register(width).unwrap_or(Type::I32), start, width });

@@ -57,13 +57,13 @@ fn passed_root(b: &mut Builder, parameter: &Parameter) -> Fallible<Option<(RootI
 
 /// Copies stand in for the pointers only if their sizes are known, and the callee has no other way to their bytes.
 fn check_copies(b: &Builder, copies: &[(&Parameter, RootId, Pointer)]) -> Fallible {
-    let is_alone = |own: &Parameter| own.attributes.noalias || own.attributes.byval.is_some();
-    if copies.iter().any(|&(own, root, _)| !is_alone(own) || b.cx[root].size() == 0) {
+    let is_alone = |parameter: &Parameter| parameter.attributes.noalias || parameter.attributes.byval.is_some();
+    if copies.iter().any(|&(parameter, root, _)| !is_alone(parameter) || b.cx[root].size() == 0) {
         let fault = fault!("the pointers that an imported function takes need known sizes, and must not overlap");
         return Err(fault.help("declare each as `byval`, or as `noalias` with `dereferenceable` or `sret`"));
     }
     // `noalias` keeps apart the bytes that are accessed, but all that are passed get copied back.
-    let returning = copies.iter().filter(|(own, ..)| own.attributes.byval.is_none());
+    let returning = copies.iter().filter(|(parameter, ..)| parameter.attributes.byval.is_none());
     let mut roots: Vec<_> = returning.map(|(_, _, outside)| b.cx.constants.root(outside.base)).collect();
     roots.sort_unstable();
     if roots.windows(2).any(|pair| pair[0].is_none() || pair[0] == pair[1]) {

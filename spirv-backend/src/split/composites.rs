@@ -101,7 +101,8 @@ fn extract_dynamic(b: &mut Builder, x: &Split, index: Value) -> Vec<Value> {
         return vec![b.spirv(S::VectorExtractDynamic, b.ty(x.parts[0]).element(), &[x.parts[0], index])];
     }
     (1..x.ty.count()).fold(lane(b, x, 0).parts, |found, at| {
-        let (chosen, candidate) = (b.eq(index, at), lane(b, x, at));
+        let chosen = b.eq(index, at);
+        let candidate = lane(b, x, at);
         select(b, chosen, &candidate.parts, &found)
     })
 }
@@ -112,7 +113,8 @@ fn insert_dynamic(b: &mut Builder, x: &Split, new: &Split, index: Value) -> Vec<
         return vec![b.spirv(S::VectorInsertDynamic, b.ty(x.parts[0]), &[x.parts[0], new.parts[0], index])];
     }
     let replace = |at| {
-        let (chosen, old) = (b.eq(index, at), lane(b, x, at));
+        let chosen = b.eq(index, at);
+        let old = lane(b, x, at);
         select(b, chosen, &new.parts, &old.parts)
     };
     (0..x.ty.count()).flat_map(replace).collect()
@@ -127,6 +129,7 @@ fn bitcast(b: &mut Builder, x: &Split, ty: Type) -> Fallible<Vec<Value>> {
     if is_legal(b.cx, x.ty) && is_legal(b.cx, ty) && !x.ty.is_bool() && !ty.is_bool() && !folds {
         return Ok(vec![b.bitcast(x.parts[0], ty)]);
     }
-    let (from, to) = (parts_of(b.cx, x.ty)?, parts_of(b.cx, ty)?);
+    let from = parts_of(b.cx, x.ty)?;
+    let to = parts_of(b.cx, ty)?;
     Ok(repack(b, &x.parts, &from, &to))
 }

@@ -79,7 +79,9 @@ pub fn operation(b: &mut Builder, op: Op, ty: Type, xs: &[Split]) -> Fallible<Ve
 
 /// Extends or truncates an integer.
 pub fn resize(b: &mut Builder, x: &Split, ty: Type, signed: bool) -> Fallible<Vec<Value>> {
-    let (mut from, to, grows) = (parts_of(b.cx, x.ty)?, parts_of(b.cx, ty)?, ty.bits() > x.ty.bits());
+    let mut from = parts_of(b.cx, x.ty)?;
+    let to = parts_of(b.cx, ty)?;
+    let grows = ty.bits() > x.ty.bits();
     // An undefined value may be taken for any number, but not its extension.
     let mut values: Vec<_> =
         x.parts.iter().map(|&part| if grows && !signed && !b.cx.is_rust { b.freeze(part) } else { part }).collect();

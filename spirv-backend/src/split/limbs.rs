@@ -5,16 +5,23 @@ use spirv::{Op as S, OpenclStd100Op};
 use super::parts::{Split, select};
 use crate::ir::{Builder, Op, Type, Value};
 
+struct Ordering {
+    opcode: S,
+    signed: bool,
+    swaps: bool,
+    negates: bool,
+}
+
 /// Each ordering as a strict "less": whether it is signed, swaps its operands, and negates its result.
-const ORDERINGS: [(S, bool, bool, bool); 8] = [
-    (S::ULessThan, false, false, false),
-    (S::UGreaterThan, false, true, false),
-    (S::UGreaterThanEqual, false, false, true),
-    (S::ULessThanEqual, false, true, true),
-    (S::SLessThan, true, false, false),
-    (S::SGreaterThan, true, true, false),
-    (S::SGreaterThanEqual, true, false, true),
-    (S::SLessThanEqual, true, true, true),
+const ORDERINGS: [Ordering; 8] = [
+    Ordering { opcode: S::ULessThan, signed: false, swaps: false, negates: false },
+    Ordering { opcode: S::UGreaterThan, signed: false, swaps: true, negates: false },
+    Ordering { opcode: S::UGreaterThanEqual, signed: false, swaps: false, negates: true },
+    Ordering { opcode: S::ULessThanEqual, signed: false, swaps: true, negates: true },
+    Ordering { opcode: S::SLessThan, signed: true, swaps: false, negates: false },
+    Ordering { opcode: S::SGreaterThan, signed: true, swaps: true, negates: false },
+    Ordering { opcode: S::SGreaterThanEqual, signed: true, swaps: false, negates: true },
+    Ordering { opcode: S::SLessThanEqual, signed: true, swaps: true, negates: true },
 ];
 
 /// Division and conversions never come here: they are either native or loops by now.
@@ -39,7 +46,8 @@ pub fn operation(b: &mut Builder, opcode: S, ty: Type, xs: &[Split]) -> Option<V
 
 /// The number in `count` whole words, with its sign copied upwards.
 pub fn with_sign(b: &mut Builder, x: &[Value], width: u32, count: usize) -> Vec<Value> {
-    let (mut words, last) = (x.to_vec(), x.len() - 1);
+    let mut words = x.to_vec();
+    let last = x.len() - 1;
     words[last] = b.sign_extend(x[last], width - 32 * last as u32);
     let sign = b.ashr(words[last], 31);
     words.resize(count, sign);
@@ -58,7 +66,7 @@ pub fn compare(b: &mut Builder, opcode: S, x: &[Value], y: &[Value], width: u32)
         let same = equal(b, x, y);
         return Some(if opcode == S::IEqual { same } else { b.not(same) });
     }
-    let &(_, signed, swaps, negates) = ORDERINGS.iter().find(|row| row.0 == opcode)?;
+    let &Ordering { signed, swaps, negates, .. } = ORDERINGS.iter().find(|row| row.opcode == opcode)?;
     let [x, y] = (if swaps { [y, x] } else { [x, y] })
         .map(|words| if signed { with_sign(b, words, width, words.len()) } else { words.to_vec() });
     let less = (1..x.len()).fold(b.ult(x[0], y[0]), |below, at| {
@@ -109,11 +117,13 @@ fn multiply(b: &mut Builder, x: &[Value], y: &[Value]) -> Vec<Value> {
     for (row, &factor) in y.iter().enumerate() {
         let mut carry = b.word(0);
         for (column, &word) in x[..x.len() - row].iter().enumerate() {
-            let (low, high) = (b.mul(word, factor), high_product(b, word, factor));
+            let low = b.mul(word, factor);
+            let high = high_product(b, word, factor);
             let (partial, first) = step(b, S::IAdd, low, product[row + column]);
             let (sum, second) = step(b, S::IAdd, partial, carry);
             let carries = b.add(first, second);
-            (product[row + column], carry) = (sum, b.add(high, carries));
+            product[row + column] = sum;
+            carry = b.add(high, carries);
         }
     }
     product
@@ -121,7 +131,8 @@ fn multiply(b: &mut Builder, x: &[Value], y: &[Value]) -> Vec<Value> {
 
 /// Moves whole words by each bit of the amount, and then bits between neighbours.
 fn shift(b: &mut Builder, opcode: S, x: &[Value], amount: Value, width: u32) -> Vec<Value> {
-    let (count, left) = (x.len(), opcode == S::ShiftLeftLogical);
+    let count = x.len();
+    let left = opcode == S::ShiftLeftLogical;
     // Ordered so that bits move towards the first word, with the word that follows them in at the end.
     let mut words = match opcode {
         S::ShiftRightArithmetic => with_sign(b, x, width, count + 1),
@@ -137,8 +148,9 @@ fn shift(b: &mut Builder, opcode: S, x: &[Value], amount: Value, width: u32) -> 
     let bits = b.and(amount, 31);
     let forwards = if left { S::ShiftLeftLogical } else { S::ShiftRightLogical };
     let word = |pair: &[Value]| {
-        let (own, entering) = (b.binary(forwards, pair[0], bits), b.shifted_out(forwards, pair[1], bits));
-        b.or(own, entering)
+        let shifted = b.binary(forwards, pair[0], bits);
+        let entering = b.shifted_out(forwards, pair[1], bits);
+        b.or(shifted, entering)
     };
     let mut shifted: Vec<_> = words.windows(2).map(word).collect();
     if left {

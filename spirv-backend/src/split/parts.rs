@@ -69,7 +69,8 @@ pub fn each_leaf(cx: &Context, ty: Type, offset: u64, visit: &mut dyn FnMut(u64,
 pub fn parts_of(cx: &Context, ty: Type) -> Fallible<Vec<Part>> {
     let mut parts = Vec::new();
     each_leaf(cx, ty, 0, &mut |_, leaf| {
-        let (width, scattered) = (cx.types.element_bits(leaf), is_scattered(cx, leaf));
+        let width = cx.types.element_bits(leaf);
+        let scattered = is_scattered(cx, leaf);
         let (count, each) = if scattered { (leaf.count(), leaf.element()) } else { (1, leaf) };
         for start in (0..count).map(|lane| lane * width) {
             let word = |at: u32, width: u32| Part { ty: Type::I32, start: start + at, width: width.min(32) };

@@ -56,9 +56,11 @@ fn element_pointer(b: &mut Builder, element: Type, xs: &[Split]) -> Fallible<Vec
     }
     let Pointer { base, mut offset } = address(b, &xs[0]);
     let ty = b.cx.offset_type();
-    let (mut indexed, mut constant) = (None, 0u64);
+    let mut indexed = None;
+    let mut constant = 0u64;
     for index in &xs[1..] {
-        let (index, types) = (integers::resize(b, index, ty, true)?[0], &b.cx.types);
+        let index = integers::resize(b, index, ty, true)?[0];
+        let types = &b.cx.types;
         let number = b.signed_number(index).map(|number| number as u64);
         let member = indexed.map_or(Some(element), |outer| types.member(outer, number.unwrap_or(0))).unwrap_or(element);
         match (indexed.replace(member).filter(|&outer| types.fields(outer).is_some()), number) {
@@ -140,7 +142,8 @@ fn from_integer(b: &mut Builder, number: &Split, ty: Type) -> Fallible<Vec<Value
 
 fn compare(b: &mut Builder, opcode: S, x: &Split, y: &Split) -> Fallible<Value> {
     if b.cx.platform.has_physical_pointers() || b.cx.has_narrow_pointers() {
-        let (x, y) = (to_integer(b, x)?, to_integer(b, y)?);
+        let x = to_integer(b, x)?;
+        let y = to_integer(b, y)?;
         return Ok(b.compare(opcode, x.parts[0], y.parts[0]));
     }
     // Offsets are signed, and words are compared as unsigned.

@@ -18,7 +18,8 @@ pub fn move_to_top(f: &mut Function) {
     let dominators = Dominators::of(f);
     let mut counters = find_counters(f, &dominators);
 
-    let (homes, mut moved) = (f.homes(&dominators.cfg.order), Vec::new());
+    let homes = f.homes(&dominators.cfg.order);
+    let mut moved = Vec::new();
     for &block in &dominators.cfg.order {
         let mut insts = std::mem::take(&mut f[block].insts);
         insts.retain(|&value| {

@@ -32,7 +32,8 @@ pub struct Forest {
 impl Forest {
     /// `growth` holds further edges, each to a block that dominates its source.
     pub fn find(f: &Function, dominators: &Dominators, growth: &[(BlockId, BlockId)]) -> Fallible<Self> {
-        let (cfg, count) = (&dominators.cfg, f.blocks.len());
+        let cfg = &dominators.cfg;
+        let count = f.blocks.len();
         let real =
             cfg.order.iter().flat_map(|&to| dominators.edges_into[to.index()].iter().map(move |&(from, _)| (from, to)));
         let edges: Vec<_> = real.chain(growth.iter().copied()).map(|(from, to)| (to.index(), from)).collect();
@@ -42,7 +43,8 @@ impl Forest {
         for &header in &cfg.order {
             let is_later = |block: &&BlockId| cfg.position(**block) >= cfg.position(header);
             let mut reaching: Vec<_> = predecessors[header.index()].iter().filter(is_later).collect();
-            let (parent, own) = (forest.owners[header.index()], forest.loops.len());
+            let parent = forest.owners[header.index()];
+            let loop_id = forest.loops.len();
             if !reaching.is_empty() && forest.loops[parent].depth == MAX_LOOP_DEPTH {
                 forest.loops[parent].flattened = true;
             } else if !reaching.is_empty() {
@@ -53,9 +55,9 @@ impl Forest {
                     flattened: false,
                     labels: 0..0,
                 });
-                forest.owners[header.index()] = own;
+                forest.owners[header.index()] = loop_id;
                 while let Some(block) = reaching.pop() {
-                    if std::mem::replace(&mut forest.owners[block.index()], own) != own {
+                    if std::mem::replace(&mut forest.owners[block.index()], loop_id) != loop_id {
                         reaching.extend(predecessors[block.index()].iter().filter(is_later));
                     }
                 }
@@ -91,7 +93,7 @@ impl Forest {
     }
 
     pub fn is_flattened(&self) -> bool {
-        self.loops.iter().any(|own| own.flattened)
+        self.loops.iter().any(|found| found.flattened)
     }
 
     /// The innermost loop that holds both.

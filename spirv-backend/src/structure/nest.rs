@@ -65,7 +65,8 @@ struct Nester<'n, 'b> {
 pub fn nest(b: &mut Builder, dominators: &Dominators, routes: &Routes) {
     let is_convergent = b.f.has_had(|inst| inst.op.is_convergent());
     let entry = Block { parameters: b.f[BlockId::ENTRY].parameters.clone(), ..Block::default() };
-    let (blocks, next) = (std::mem::replace(&mut b.f.blocks, vec![entry]), b.f.add_variable(Type::I32));
+    let blocks = std::mem::replace(&mut b.f.blocks, vec![entry]);
+    let next = b.f.add_variable(Type::I32);
     b.block = BlockId::ENTRY;
     let mut nester = Nester {
         b,
@@ -94,12 +95,14 @@ impl Nester<'_, '_> {
         if *count == self.routes.arrivals[index] {
             self.ready.push((*since, node));
         }
-        (self.clock, self.on_their_way) = (self.clock + 1, self.on_their_way + 1);
+        self.clock += 1;
+        self.on_their_way += 1;
     }
 
     /// Runs `start`, and places every node that only it leads to.
     fn sequence(&mut self, start: &dyn Fn(&mut Self)) {
-        let (began, passing) = (self.clock, self.on_their_way);
+        let began = self.clock;
+        let passing = self.on_their_way;
         start(self);
         while let Some(&(_, node)) = self.ready.peek().filter(|(since, _)| *since >= began) {
             self.ready.pop();
@@ -108,7 +111,9 @@ impl Nester<'_, '_> {
                 self.place(node);
                 continue;
             }
-            let (header, wanted, merge) = (self.b.block, self.is_next(node), self.b.f.add_block());
+            let header = self.b.block;
+            let wanted = self.is_next(node);
+            let merge = self.b.f.add_block();
             let arm = self.arm(merge, &|nester| nester.nested(node));
             self.select(header, Exit::branch(wanted, arm, merge), merge, true);
         }
@@ -121,14 +126,16 @@ impl Nester<'_, '_> {
     fn place(&mut self, node: Node) {
         match node {
             Node::Block(block) => self.block(block),
-            Node::Loop(own) => self.repeat(own),
+            Node::Loop(loop_id) => self.repeat(loop_id),
         }
     }
 
     /// Builds one arm of a selection, and returns its first block.
     fn arm(&mut self, merge: BlockId, fill: &dyn Fn(&mut Self)) -> BlockId {
         let first = self.b.f.add_block();
-        (self.b.block, self.reached, self.depth) = (first, true, self.depth + 1);
+        self.b.block = first;
+        self.reached = true;
+        self.depth += 1;
         fill(self);
         if self.reached {
             self.b.end(Exit::jump(merge, Vec::new()));
@@ -140,7 +147,8 @@ impl Nester<'_, '_> {
     /// Ends the header of a selection, and carries on at its merge.
     fn select(&mut self, header: BlockId, exit: Exit, merge: BlockId, reached: bool) {
         self.b.f[header].exit = Exit { merge: Some(Merge::Selection(merge)), ..exit };
-        (self.b.block, self.reached) = (merge, reached);
+        self.b.block = merge;
+        self.reached = reached;
     }
 
     fn label(&mut self, block: BlockId) -> Value {
@@ -153,17 +161,21 @@ impl Nester<'_, '_> {
 
     fn is_next(&mut self, node: Node) -> Value {
         let header = match node {
-            Node::Loop(own) if self.routes.dispatches(node) => return self.compare_with_loop(S::ULessThan, own),
-            Node::Loop(own) => self.routes.forest.loops[own].header,
+            Node::Loop(loop_id) if self.routes.dispatches(node) => {
+                return self.compare_with_loop(S::ULessThan, loop_id);
+            }
+            Node::Loop(loop_id) => self.routes.forest.loops[loop_id].header,
             Node::Block(block) => block,
         };
-        let (next, label) = (self.b.push(Op::Read(self.next), Type::I32, &[]), self.label(header));
+        let next = self.b.push(Op::Read(self.next), Type::I32, &[]);
+        let label = self.label(header);
         self.b.eq(next, label)
     }
 
     /// Compares the place of `next` among a loop's labels with their count.
-    fn compare_with_loop(&mut self, comparison: S, own: LoopId) -> Value {
-        let (labels, next) = (&self.routes.forest.loops[own].labels, self.b.push(Op::Read(self.next), Type::I32, &[]));
+    fn compare_with_loop(&mut self, comparison: S, loop_id: LoopId) -> Value {
+        let labels = &self.routes.forest.loops[loop_id].labels;
+        let next = self.b.push(Op::Read(self.next), Type::I32, &[]);
         let place = self.b.sub(next, labels.start);
         self.b.compare(comparison, place, labels.end - labels.start)
     }
@@ -193,9 +205,18 @@ impl Nester<'_, '_> {
 
     /// Leaves by whichever of two ways is present, and otherwise carries on.
     fn leave_if(&mut self, condition: Value, ways: [Option<BlockId>; 2]) {
+        let is_in_switch = self.open_loops.last().is_some_and(|open| !open.switches.is_empty());
+        if let (true, [first @ Some(_), Some(second)]) = (is_in_switch, ways) {
+            // Naga takes a case that ends in a conditional branch to fall through.
+            self.leave_if(condition, [first, None]);
+            self.b.end(Exit::jump(second, Vec::new()));
+            self.reached = false;
+            return;
+        }
         let rest = self.b.f.add_block();
         self.b.end(Exit::branch(condition, ways[0].unwrap_or(rest), ways[1].unwrap_or(rest)));
-        (self.b.block, self.reached) = (rest, ways.contains(&None));
+        self.b.block = rest;
+        self.reached = ways.contains(&None);
     }
 
     /// The node of a route, if it can nest in an arm.
@@ -249,8 +270,11 @@ impl Nester<'_, '_> {
         // The lighter arm goes first. If it returns or breaks, the other need not nest.
         let mut order = [0, 1];
         order.sort_by_key(|&side| (nodes[side].is_none(), self.dominators.weight(sides[side].0)));
-        let (header, merge, at) = (self.b.block, self.b.f.add_block(), exit.at);
-        let (mut arms, mut reached) = ([merge; 2], false);
+        let header = self.b.block;
+        let merge = self.b.f.add_block();
+        let at = exit.at;
+        let mut arms = [merge; 2];
+        let mut reached = false;
         for side in order {
             if let Some(node) = nodes[side].filter(|_| side == order[0] || reached) {
                 arms[side] = self.arm(merge, &|nester| nester.nested(node));
@@ -267,16 +291,18 @@ impl Nester<'_, '_> {
         drop_default_cases(&mut exit);
         let mut cases: Vec<_> = exit.edges.iter().enumerate().map(|(index, edge)| (edge.target, index)).collect();
         cases.sort_unstable();
-        let (header, merge, mut reached) = (self.b.block, self.b.f.add_block(), false);
+        let header = self.b.block;
+        let merge = self.b.f.add_block();
+        let mut reached = false;
         self.open_loops
             .last_mut()
             .into_iter()
             .for_each(|open| open.switches.push(OpenSwitch { merge, is_broken_from: false }));
         for &(target, route) in targets {
-            let own =
+            let its_cases =
                 &cases[cases.partition_point(|case| case.0 < target)..cases.partition_point(|case| case.0 <= target)];
             // `OpSwitch` may part invocations by their selectors, and only a later guard brings them together again.
-            let node = self.nestable(route).filter(|_| !self.is_convergent || matches!(own, [(_, 1..)]));
+            let node = self.nestable(route).filter(|_| !self.is_convergent || matches!(its_cases, [(_, 1..)]));
             let arm = self.arm(merge, &|nester| {
                 let label = nester.label(target);
                 nester.set_next(label);
@@ -286,7 +312,7 @@ impl Nester<'_, '_> {
                 }
             });
             reached |= self.reached;
-            own.iter().for_each(|&(_, index)| exit.edges[index] = Edge::from(arm));
+            its_cases.iter().for_each(|&(_, index)| exit.edges[index] = Edge::from(arm));
         }
         self.select(header, exit, merge, reached);
         let Some(open) = self.open_loops.last_mut() else { return };
@@ -302,21 +328,25 @@ impl Nester<'_, '_> {
         }
     }
 
-    fn repeat(&mut self, own: LoopId) {
-        let ([top, body, continuing, merge], passages) =
-            ([(); 4].map(|()| self.b.f.add_block()), &self.routes.of_loop[own]);
+    fn repeat(&mut self, loop_id: LoopId) {
+        let [top, body, continuing, merge] = [(); 4].map(|()| self.b.f.add_block());
+        let passages = &self.routes.of_loop[loop_id];
         self.b.end(Exit::jump(top, Vec::new()));
-        self.open_loops.push(OpenLoop { id: own, merge, continuing, hint: Hint::None, switches: Vec::new() });
-        (self.b.block, self.depth) = (body, self.depth + 1);
+        self.open_loops.push(OpenLoop { id: loop_id, merge, continuing, hint: Hint::None, switches: Vec::new() });
+        self.b.block = body;
+        self.depth += 1;
         self.sequence(&|nester| passages.entries.iter().for_each(|&entry| nester.defer(entry)));
         let hint = self.open_loops.pop().map_or(Hint::None, |closed| closed.hint);
         self.b.f[top].exit =
             Exit { merge: Some(Merge::Loop { merge, continuing }), hint, ..Exit::jump(body, Vec::new()) };
         self.b.f[continuing].exit = Exit::jump(top, Vec::new());
-        (self.b.block, self.depth, self.reached) = (merge, self.depth - 1, !passages.exits.is_empty());
+        self.b.block = merge;
+        self.depth -= 1;
+        self.reached = !passages.exits.is_empty();
 
         // The exits that lead further out than the next loop's body go on from here.
-        let (parent, mut remaining) = (self.routes.forest.loops[own].parent, passages.exits.clone());
+        let parent = self.routes.forest.loops[loop_id].parent;
+        let mut remaining = passages.exits.clone();
         for route in [Route::Break, Route::Continue].into_iter().filter(|route| passages.exits.contains(route)) {
             remaining.retain(|&other| other != route);
             if remaining.is_empty() {

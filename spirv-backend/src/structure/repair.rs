@@ -9,7 +9,8 @@ pub fn parameters_to_variables(b: &mut Builder, order: &[BlockId]) {
         first_variables[block.index()] = b.f.variables.len() as u32;
         let parameters = std::mem::take(&mut b.f[block].parameters);
         let read = |parameter: Value| {
-            let (ty, at) = (b.f[parameter].ty, b.f[parameter].at);
+            let ty = b.f[parameter].ty;
+            let at = b.f[parameter].at;
             let variable = b.f.add_variable(ty);
             let read = b.f.create(Op::Read(variable), ty, &[], at);
             b.f.replace(parameter, read);
@@ -23,7 +24,8 @@ pub fn parameters_to_variables(b: &mut Builder, order: &[BlockId]) {
         b.block = block;
         for index in 0..b.f[block].exit.edges.len() {
             let edge = &mut b.f[block].exit.edges[index];
-            let (target, arguments) = (edge.target.index(), std::mem::take(&mut edge.arguments));
+            let target = edge.target.index();
+            let arguments = std::mem::take(&mut edge.arguments);
             if last_writers[target].replace(block) != Some(block) {
                 for (variable, argument) in (first_variables[target]..).zip(arguments) {
                     b.push(Op::Write(variable), Type::VOID, &[argument]);

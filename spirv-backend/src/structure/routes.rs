@@ -37,7 +37,8 @@ pub struct Routes {
 
 impl Routes {
     pub fn plan(f: &Function, cfg: &Cfg, forest: Forest) -> Self {
-        let (blocks, loops) = (f.blocks.len(), forest.loops.len());
+        let blocks = f.blocks.len();
+        let loops = forest.loops.len();
         let mut routes = Self {
             forest,
             of_block: vec![Vec::new(); blocks],
@@ -52,12 +53,12 @@ impl Routes {
                 routes.add(from, edge.target, cfg.position(edge.target) <= cfg.position(from));
             }
         }
-        for own in 1..loops {
-            let mut entries = std::mem::take(&mut routes.of_loop[own].entries);
+        for loop_id in 1..loops {
+            let mut entries = std::mem::take(&mut routes.of_loop[loop_id].entries);
             entries.sort_unstable();
             entries.dedup();
             entries.iter().for_each(|&entry| routes.arrive(entry));
-            routes.of_loop[own].entries = entries;
+            routes.of_loop[loop_id].entries = entries;
         }
         routes
     }
@@ -65,7 +66,7 @@ impl Routes {
     pub fn index(&self, node: Node) -> usize {
         match node {
             Node::Block(block) => block.index(),
-            Node::Loop(own) => self.of_block.len() + own,
+            Node::Loop(loop_id) => self.of_block.len() + loop_id,
         }
     }
 
@@ -75,18 +76,21 @@ impl Routes {
     }
 
     fn add(&mut self, from: BlockId, to: BlockId, retreats: bool) {
-        let (mut source, mut target) = (self.forest.owners[from.index()], self.forest.owners[to.index()]);
-        let (common, mut node) = (self.forest.common(source, target), Node::Block(to));
+        let mut source = self.forest.owners[from.index()];
+        let mut target = self.forest.owners[to.index()];
+        let common = self.forest.common(source, target);
+        let mut node = Node::Block(to);
         while target != common {
             self.of_loop[target].entries.push(node);
-            (node, target) = (Node::Loop(target), self.forest.loops[target].parent);
+            node = Node::Loop(target);
+            target = self.forest.loops[target].parent;
         }
         let arrival = if retreats && common != BODY { Route::Continue } else { Route::Forward(node) };
         match arrival {
             Route::Continue => self.of_loop[common].entries.push(node),
             _ => self.arrive(node),
         }
-        let route_in = |own| if own == common { arrival } else { Route::Break };
+        let route_in = |loop_id| if loop_id == common { arrival } else { Route::Break };
         self.of_block[from.index()].push((to, route_in(source)));
         while source != common {
             let parent = self.forest.loops[source].parent;
@@ -97,6 +101,6 @@ impl Routes {
 
     /// Whether the top of a loop must test `next`.
     pub fn dispatches(&self, node: Node) -> bool {
-        matches!(node, Node::Loop(own) if self.of_loop[own].entries.len() > 1)
+        matches!(node, Node::Loop(loop_id) if self.of_loop[loop_id].entries.len() > 1)
     }
 }

@@ -18,7 +18,9 @@ pub fn join_chains(f: &mut Function) {
             && !stays[edge.target.index()]
             && edge.arguments.is_empty()
         {
-            let (target, merge, hint) = (edge.target, f[block].exit.merge, f[block].exit.hint);
+            let target = edge.target;
+            let merge = f[block].exit.merge;
+            let hint = f[block].exit.hint;
             // A loop's header can take over a plain branch, but no other construct.
             if merge.is_some() && (f[target].exit.merge.is_some() || f[target].exit.edges.is_empty()) {
                 break;

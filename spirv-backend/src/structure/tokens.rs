@@ -20,7 +20,9 @@ pub fn take_tokens(b: &mut Builder) -> Vec<(BlockId, BlockId)> {
         // An optimiser may have unrolled the loop and left its token, which then gathers what its parent does.
         let heads_a_loop =
             dominators.edges_into[block.index()].iter().any(|&(latch, _)| dominators.dominates(block, latch));
-        let (insts, mut piece, mut last_use) = (std::mem::take(&mut b.f[block].insts), block, None);
+        let insts = std::mem::take(&mut b.f[block].insts);
+        let mut piece = block;
+        let mut last_use = None;
         for value in insts {
             if !is_token(b.f[value].op) {
                 b.f[piece].insts.push(value);
@@ -28,7 +30,7 @@ pub fn take_tokens(b: &mut Builder) -> Vec<(BlockId, BlockId)> {
             }
             let header = headers.get(&b.f.operands(value)[0]).copied();
             if b.f[value].op == Op::LoopToken {
-                headers.extend(if heads_a_loop { Some(block) } else { header }.map(|own| (value, own)));
+                headers.extend(if heads_a_loop { Some(block) } else { header }.map(|header| (value, header)));
                 growth.extend(header.filter(|&outer| heads_a_loop && outer != block).map(|outer| (block, outer)));
                 continue;
             }

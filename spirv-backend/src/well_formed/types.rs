@@ -37,7 +37,8 @@ pub fn result_type(cx: &Context, op: Op, operands: &[Value], type_of: &dyn Fn(Va
     if operands.len() != arity {
         return Err(fault!("this takes {arity} operands, not {}", operands.len()));
     }
-    let (first, last) = (type_of(operands[0]), type_of(operands[arity - 1]));
+    let first = type_of(operands[0]);
+    let last = type_of(operands[arity - 1]);
     let Op::Spirv(opcode) = op else { return require(cx, first.kind != Kind::Token, "a value", first).map(|()| first) };
     match opcode {
         S::Select => {
@@ -84,7 +85,8 @@ pub fn result_type(cx: &Context, op: Op, operands: &[Value], type_of: &dyn Fn(Va
 }
 
 fn gep_type(cx: &Context, element: Type, operands: &[Value], type_of: &dyn Fn(Value) -> Type) -> Fallible<Type> {
-    let (mut result, mut indexed) = (type_of(operands[0]), None);
+    let mut result = type_of(operands[0]);
+    let mut indexed = None;
     require(cx, result.is_pointer(), "a pointer", result)?;
     for &index in &operands[1..] {
         let ty = type_of(index);
@@ -114,7 +116,8 @@ pub fn cast_type(
     to: Type,
     operands: usize,
 ) -> Fallible<Type> {
-    let (real_from, real_to) = (is_real(cx, from), is_real(cx, to));
+    let real_from = is_real(cx, from);
+    let real_to = is_real(cx, to);
     let measurable = from.is_number() && to.is_number();
     let fits = match op {
         Op::Spirv(S::Bitcast) if measurable => from.bits() * from.count() == to.bits() * to.count(),

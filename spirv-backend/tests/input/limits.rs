@@ -122,9 +122,11 @@ fn deep_control_flow_needs_no_stack() {
             "{load}%c{then}{n} = icmp eq i32 %v{then}{n}, {n}\nbr i1 %c{then}{n}, label %{then}, label %{otherwise}\n"
         )
     };
-    let (mut branches, mut loops) = (String::from("br label %in0\n"), String::from("br label %in0\n"));
+    let mut branches = String::from("br label %in0\n");
+    let mut loops = String::from("br label %in0\n");
     for n in 0..LONG {
-        let (inner, outer) = (format!("in{}", n + 1), format!("out{n}"));
+        let inner = format!("in{}", n + 1);
+        let outer = format!("out{n}");
         let mark = format!("store volatile i32 {n}, ptr addrspace(3) @g\n");
         write!(branches, "in{n}:\n{}out{}:\n{mark}br label %{outer}\n", test(n, inner.clone(), outer.clone()), n + 1)
             .unwrap();

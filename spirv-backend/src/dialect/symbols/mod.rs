@@ -69,10 +69,10 @@ fn variables_of<'r>(reader: &Reader<'r>, path: &str) -> Fallible<Vec<Variable<'r
     let module = &reader.program.module;
     let words_of =
         |id: SymbolId| Words::of(&module[id].name, "spirv.variable").filter(|words| words.get("of") == Some(path));
-    let mut own: Vec<_> =
+    let mut declared: Vec<_> =
         module.symbol_ids().filter_map(|id| Some((words_of(id)?, reader.found.objects.get(&id)?))).collect();
-    own.sort_by_key(|(words, _)| words.get("order").and_then(|order| order.parse::<u32>().ok()));
-    own.into_iter().map(|(words, object)| Ok(Variable { words, object: object.clone()? })).collect()
+    declared.sort_by_key(|(words, _)| words.get("order").and_then(|order| order.parse::<u32>().ok()));
+    declared.into_iter().map(|(words, object)| Ok(Variable { words, object: object.clone()? })).collect()
 }
 
 /// A specialisation constant of 32 bits, with its default.

@@ -90,11 +90,13 @@ impl Symbol<'_> {
         fn write(cx: &Context, value: Value, bytes: &mut [u8]) {
             let ty = cx.constants.ty(value);
             match cx.constants.get(value) {
-                Some(Constant::Bytes(own)) => bytes.iter_mut().zip(own).for_each(|(byte, own)| *byte = *own),
+                Some(Constant::Bytes(source)) => {
+                    bytes.iter_mut().zip(source).for_each(|(byte, source)| *byte = *source)
+                }
                 Some(Constant::Bits(bits)) if ty.is_number() => {
                     let lane = &bits.to_le_bytes()[..cx.types.store_size(ty.element()).min(8) as usize];
                     let lanes = lane.iter().cycle().take(cx.types.store_size(ty) as usize);
-                    bytes.iter_mut().zip(lanes).for_each(|(byte, own)| *byte = *own);
+                    bytes.iter_mut().zip(lanes).for_each(|(byte, source)| *byte = *source);
                 }
                 Some(Constant::Aggregate(members)) => {
                     for (index, &member) in (0..).zip(members) {
@@ -123,8 +125,10 @@ fn variable(reader: &mut Reader, symbol: &Symbol) -> Fallible<Object> {
     let decorations = symbol.decorations()?;
     let data = symbol.data(cx)?;
     let declared = symbol.global.ty;
-    let builtin =
-        decorations.iter().find(|own| own.kind == D::BuiltIn).and_then(|own| BuiltIn::from_u32(own.operands[0]));
+    let builtin = decorations
+        .iter()
+        .find(|decoration| decoration.kind == D::BuiltIn)
+        .and_then(|decoration| BuiltIn::from_u32(decoration.operands[0]));
     if let Some(builtin) = builtin.filter(|_| class == C::Input)
         && let Some(ty) = builtin_type(cx, builtin)
     {

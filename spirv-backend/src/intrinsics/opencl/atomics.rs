@@ -2,58 +2,73 @@
 
 use spirv::{MemorySemantics as M, Scope};
 
-use super::super::How::With;
-use super::super::{Call, Intrinsic, Row, row, wave};
 use crate::diagnostic::{Fallible, fault};
+use crate::intrinsics::How::With;
+use crate::intrinsics::Pattern::*;
+use crate::intrinsics::{Call, Intrinsic, Row, look_up, row, signature, wave};
 use crate::ir::{Access, Action, Atomic, Builder, Op, Ordering, Type, Value};
 
 const FENCES: &[Row] = &[
-    ("barrier", "v:w", With(|b, c| Ok(barrier(b, c, Scope::Workgroup)))),
-    ("work_group_barrier", "v:w*", With(|b, c| Ok(barrier(b, c, Scope::Workgroup)))),
-    ("sub_group_barrier", "v:w*", With(|b, c| Ok(barrier(b, c, Scope::Subgroup)))),
-    ("mem_fence", "v:w", With(|b, c| Ok(fence(b, c[0], Ordering::AcquireRelease, Scope::Workgroup)))),
-    ("read_mem_fence", "v:w", With(|b, c| Ok(fence(b, c[0], Ordering::Acquire, Scope::Workgroup)))),
-    ("write_mem_fence", "v:w", With(|b, c| Ok(fence(b, c[0], Ordering::Release, Scope::Workgroup)))),
-    ("atomic_work_item_fence", "v:www", With(|b, c| Ok(fence(b, c[0], ordering(b, c[1]), scope(b, c[2]))))),
+    row("barrier", &[Word], Void, With(|b, c| Ok(barrier(b, c, Scope::Workgroup)))),
+    row("work_group_barrier", &[Word, More], Void, With(|b, c| Ok(barrier(b, c, Scope::Workgroup)))),
+    row("sub_group_barrier", &[Word, More], Void, With(|b, c| Ok(barrier(b, c, Scope::Subgroup)))),
+    row("mem_fence", &[Word], Void, With(|b, c| Ok(fence(b, c[0], Ordering::AcquireRelease, Scope::Workgroup)))),
+    row("read_mem_fence", &[Word], Void, With(|b, c| Ok(fence(b, c[0], Ordering::Acquire, Scope::Workgroup)))),
+    row("write_mem_fence", &[Word], Void, With(|b, c| Ok(fence(b, c[0], Ordering::Release, Scope::Workgroup)))),
+    row(
+        "atomic_work_item_fence",
+        &[Word, Word, Word],
+        Void,
+        With(|b, c| Ok(fence(b, c[0], ordering(b, c[1]), scope(b, c[2])))),
+    ),
 ];
+
+struct Function {
+    name: &'static str,
+    action: Action,
+    values: usize,
+}
 
 /// The functions of OpenCL 1, which order nothing.
-const OLD: [(&str, Action, usize); 11] = [
-    ("add", Action::Update(Atomic::Add), 1),
-    ("sub", Action::Update(Atomic::Sub), 1),
-    ("inc", Action::Update(Atomic::Add), 0),
-    ("dec", Action::Update(Atomic::Sub), 0),
-    ("min", Action::Update(Atomic::SMin), 1),
-    ("max", Action::Update(Atomic::SMax), 1),
-    ("and", Action::Update(Atomic::And), 1),
-    ("or", Action::Update(Atomic::Or), 1),
-    ("xor", Action::Update(Atomic::Xor), 1),
-    ("xchg", Action::Update(Atomic::Exchange), 1),
-    ("cmpxchg", Action::CompareExchange, 2),
+const OLD: [Function; 11] = [
+    Function { name: "add", action: Action::Update(Atomic::Add), values: 1 },
+    Function { name: "sub", action: Action::Update(Atomic::Sub), values: 1 },
+    Function { name: "inc", action: Action::Update(Atomic::Add), values: 0 },
+    Function { name: "dec", action: Action::Update(Atomic::Sub), values: 0 },
+    Function { name: "min", action: Action::Update(Atomic::SMin), values: 1 },
+    Function { name: "max", action: Action::Update(Atomic::SMax), values: 1 },
+    Function { name: "and", action: Action::Update(Atomic::And), values: 1 },
+    Function { name: "or", action: Action::Update(Atomic::Or), values: 1 },
+    Function { name: "xor", action: Action::Update(Atomic::Xor), values: 1 },
+    Function { name: "xchg", action: Action::Update(Atomic::Exchange), values: 1 },
+    Function { name: "cmpxchg", action: Action::CompareExchange, values: 2 },
 ];
 
-/// The functions of C11 that are not `fetch_` and an old name. Each row ends in how many values the function takes.
-const C11: [(&str, Action, usize); 8] = [
-    ("load", Action::Load, 0),
-    ("store", Action::Store, 1),
-    ("init", Action::Store, 1),
-    ("exchange", Action::Update(Atomic::Exchange), 1),
-    ("compare_exchange_strong", Action::CompareExchange, 2),
-    ("compare_exchange_weak", Action::CompareExchange, 2),
-    ("flag_test_and_set", Action::Update(Atomic::Exchange), 0),
-    ("flag_clear", Action::Store, 0),
+/// The functions of C11 that are not `fetch_` and an old name.
+const C11: [Function; 8] = [
+    Function { name: "load", action: Action::Load, values: 0 },
+    Function { name: "store", action: Action::Store, values: 1 },
+    Function { name: "init", action: Action::Store, values: 1 },
+    Function { name: "exchange", action: Action::Update(Atomic::Exchange), values: 1 },
+    Function { name: "compare_exchange_strong", action: Action::CompareExchange, values: 2 },
+    Function { name: "compare_exchange_weak", action: Action::CompareExchange, values: 2 },
+    Function { name: "flag_test_and_set", action: Action::Update(Atomic::Exchange), values: 0 },
+    Function { name: "flag_clear", action: Action::Store, values: 0 },
 ];
 
 /// The action, the count of values, and whether the function is C11's.
 fn meaning(name: &str) -> Option<(Action, usize, bool)> {
     let name = name.strip_prefix("atomic_").or(name.strip_prefix("atom_"))?.trim_end_matches("_explicit");
-    let old =
-        OLD.iter().find(|row| row.0 == name.trim_start_matches("fetch_")).map(|row| (row.1, row.2, row.0 != name));
-    old.or(C11.iter().find(|row| row.0 == name).map(|row| (row.1, row.2, true)))
+    let old = OLD
+        .iter()
+        .find(|row| row.name == name.trim_start_matches("fetch_"))
+        .map(|row| (row.action, row.values, row.name != name));
+    old.or(C11.iter().find(|row| row.name == name).map(|row| (row.action, row.values, true)))
 }
 
 pub fn find(name: &str) -> Option<Intrinsic> {
-    row(FENCES, name).or(meaning(name).map(|_| Intrinsic { signature: "?:p*", how: With(atomic) }))
+    look_up(FENCES, name)
+        .or(meaning(name).map(|_| Intrinsic { signature: signature(&[Pointer, More], Anything), how: With(atomic) }))
 }
 
 /// An order that is not a constant becomes the strongest, which is always allowed.
@@ -73,8 +88,8 @@ fn scope(b: &Builder, scope: Value) -> Scope {
 }
 
 fn memories(b: &Builder, flags: Value) -> M {
-    let (flags, kinds) =
-        (b.number(flags).unwrap_or(3), [M::WORKGROUP_MEMORY, M::CROSS_WORKGROUP_MEMORY, M::IMAGE_MEMORY]);
+    let flags = b.number(flags).unwrap_or(3);
+    let kinds = [M::WORKGROUP_MEMORY, M::CROSS_WORKGROUP_MEMORY, M::IMAGE_MEMORY];
     (0..).zip(kinds).filter(|(bit, _)| flags >> bit & 1 == 1).map(|(_, kind)| kind).collect()
 }
 
@@ -103,8 +118,8 @@ pub fn atomic_access(
     if values.len() != wanted {
         return Err(fault!("this atomic operation takes {wanted} values, not {}", values.len()));
     }
-    let (operands, access) =
-        ([&[pointer], values].concat(), Access { align_log2: (ty.bits() / 8).max(1).ilog2() as u8, ..access });
+    let operands = [&[pointer], values].concat();
+    let access = Access { align_log2: (ty.bits() / 8).max(1).ilog2() as u8, ..access };
     crate::well_formed::access(b.cx, access, ty, &operands, &|value| b.ty(value))?;
     Ok(b.push(Op::Access(access), if access.action == Action::Store { Type::VOID } else { ty }, &operands))
 }
@@ -112,8 +127,10 @@ pub fn atomic_access(
 fn atomic(b: &mut Builder, call: &Call) -> Fallible<Value> {
     let known = meaning(call.name).filter(|&(_, count, _)| count < call.arguments.len());
     let (action, count, is_c11) = known.ok_or_else(|| fault!("`{}` lacks an argument", call.name))?;
-    let (mut values, rest) = (call.arguments[1..=count].to_vec(), &call.arguments[count + 1..]);
-    let (floats, unsigned) = (values.last().is_some_and(|&value| b.ty(value).is_float()), call.mangled.unsigned);
+    let mut values = call.arguments[1..=count].to_vec();
+    let rest = &call.arguments[count + 1..];
+    let floats = values.last().is_some_and(|&value| b.ty(value).is_float());
+    let unsigned = call.mangled.unsigned;
     let action = match action {
         Action::Update(Atomic::Add) if floats => Action::Update(Atomic::FAdd),
         Action::Update(Atomic::Sub) if floats => Action::Update(Atomic::FSub),
@@ -155,7 +172,8 @@ fn compare_exchange(b: &mut Builder, access: Access, call: &Call) -> Fallible<Va
     if !desired.is_number() || desired.is_vector() || b.ty(call[1]) != Type::pointer(b.ty(call[1]).address_space()) {
         return Err(fault!("`{}` takes two pointers and a number", call.name));
     }
-    let (ty, plain) = (Type::int(desired.bits()), Access::new(Action::Load, (desired.bits() / 8).into()));
+    let ty = Type::int(desired.bits());
+    let plain = Access::new(Action::Load, (desired.bits() / 8).into());
     let values = [b.push(Op::Access(plain), ty, &[call[1]]), b.bitcast(call[2], ty)];
     let found = atomic_access(b, access, call[0], ty, &values)?;
     b.push(Op::Access(plain.with(Action::Store)), Type::VOID, &[call[1], found]);

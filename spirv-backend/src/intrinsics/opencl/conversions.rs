@@ -2,9 +2,10 @@
 
 use spirv::{FPRoundingMode as Mode, GlslStd450Op as G, Op as S};
 
-use super::super::How::With;
-use super::super::{Call, Intrinsic, casts, float, integer};
 use crate::diagnostic::{Fallible, fault};
+use crate::intrinsics::How::With;
+use crate::intrinsics::Pattern::*;
+use crate::intrinsics::{Call, Intrinsic, casts, float, integer, signature};
 use crate::ir::{Builder, Op, Type, Value};
 
 /// Each suffix with its mode, and with the function that rounds a float to a whole number that way.
@@ -25,7 +26,7 @@ pub fn find(name: &str) -> Option<Intrinsic> {
     let how = With(|b, c| convert(b, c, !c.mangled.unsigned, !c.name.starts_with("convert_u")));
     ["char", "short", "int", "long", "half", "float", "double"]
         .contains(&target)
-        .then_some(Intrinsic { signature: "t:T", how })
+        .then_some(Intrinsic { signature: signature(&[Number], AnyNumber), how })
 }
 
 /// `__spirv_ConvertFToU_Ruint_sat` and its kin, whose opcodes give the signs.
@@ -35,11 +36,11 @@ pub fn raw_convert(b: &mut Builder, call: &Call) -> Fallible<Value> {
 }
 
 fn convert(b: &mut Builder, call: &Call, signed_source: bool, signed: bool) -> Fallible<Value> {
-    let (mut x, from, ty) = (call[0], b.ty(call[0]), call.ty);
-    let (saturates, rounding) = (
-        call.name.contains("_sat") || call.name.contains("_Sat"),
-        ROUNDINGS.iter().find(|row| call.name.ends_with(row.0)),
-    );
+    let mut x = call[0];
+    let from = b.ty(call[0]);
+    let ty = call.ty;
+    let saturates = call.name.contains("_sat") || call.name.contains("_Sat");
+    let rounding = ROUNDINGS.iter().find(|row| call.name.ends_with(row.0));
     if from.lanes != ty.lanes || from.bits().max(ty.bits()) > 64 {
         return Err(fault!("`{}` cannot turn `{}` into `{}`", call.name, b.cx.types.show(from), b.cx.types.show(ty)));
     } else if ty.is_float() {
@@ -75,7 +76,8 @@ fn convert(b: &mut Builder, call: &Call, signed_source: bool, signed: bool) -> F
 
 /// Clamps an integer, in its own type, to the range of another.
 fn clamp_to(b: &mut Builder, mut x: Value, signed_source: bool, ty: Type, signed: bool) -> Value {
-    let (from, (least, greatest)) = (b.ty(x), integer::limits(b, ty, signed));
+    let from = b.ty(x);
+    let (least, greatest) = integer::limits(b, ty, signed);
     if signed_source && (!signed || ty.bits() < from.bits()) {
         let least = b.sext(least, from);
         x = b.pick(S::SGreaterThan, x, least);

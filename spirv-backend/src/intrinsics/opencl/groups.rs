@@ -2,43 +2,69 @@
 
 use spirv::{BuiltIn, GroupOperation as Extent, Op as S, Scope};
 
-use super::super::How::With;
-use super::super::{Call, Intrinsic, Row, row, wave};
 use super::typed;
 use crate::diagnostic::{Fallible, fault};
+use crate::intrinsics::How::With;
+use crate::intrinsics::Pattern::*;
+use crate::intrinsics::{Call, Intrinsic, Row, look_up, row, signature, wave};
 use crate::ir::{Builder, Compound, Op, Type, Value};
 
 const COPIES: &[Row] = &[
-    ("async_work_group_copy", "h:ppnh", With(|b, c| copy_with_stride(b, c, None))),
-    ("async_work_group_strided_copy", "h:ppnnh", With(|b, c| copy_with_stride(b, c, Some(c[3])))),
-    ("wait_group_events", "v:wp", With(|b, c| wait(b, c[0], c[1]))),
+    row(
+        "async_work_group_copy",
+        &[Pointer, Pointer, ScalarInt, Handle],
+        Handle,
+        With(|b, c| copy_with_stride(b, c, None)),
+    ),
+    row(
+        "async_work_group_strided_copy",
+        &[Pointer, Pointer, ScalarInt, ScalarInt, Handle],
+        Handle,
+        With(|b, c| copy_with_stride(b, c, Some(c[3]))),
+    ),
+    row("wait_group_events", &[Word, Pointer], Void, With(|b, c| wait(b, c[0], c[1]))),
 ];
 
 /// The names after `work_group_` and `sub_group_`.
 const FUNCTIONS: &[Row] = &[
-    ("all", "n:n", With(|b, c| Ok(vote(b, c, S::GroupAll)))),
-    ("any", "n:n", With(|b, c| Ok(vote(b, c, S::GroupAny)))),
-    ("broadcast", "T:Tn*", With(broadcast)),
-    ("elect", "n:", With(|b, c| Ok(test(b, c, S::GroupNonUniformElect, &[])))),
-    ("non_uniform_all", "n:n", With(|b, c| Ok(vote(b, c, S::GroupNonUniformAll)))),
-    ("non_uniform_any", "n:n", With(|b, c| Ok(vote(b, c, S::GroupNonUniformAny)))),
-    ("non_uniform_all_equal", "n:t", With(|b, c| Ok(test(b, c, S::GroupNonUniformAllEqual, c.arguments)))),
-    ("non_uniform_broadcast", "T:Tw", With(|b, c| Ok(among(b, c, S::GroupNonUniformShuffle)))),
-    ("broadcast_first", "T:T", With(|b, c| Ok(among(b, c, S::GroupNonUniformBroadcastFirst)))),
-    ("shuffle", "T:Tw", With(|b, c| Ok(among(b, c, S::GroupNonUniformShuffle)))),
-    ("shuffle_xor", "T:Tw", With(|b, c| Ok(among(b, c, S::GroupNonUniformShuffleXor)))),
-    ("shuffle_up", "T:Tw", With(|b, c| Ok(among(b, c, S::GroupNonUniformShuffleUp)))),
-    ("shuffle_down", "T:Tw", With(|b, c| Ok(among(b, c, S::GroupNonUniformShuffleDown)))),
-    ("rotate", "T:Tw", With(rotate)),
-    ("clustered_rotate", "T:Tww", With(rotate)),
-    ("ballot", "j:n", With(ballot)),
-    ("inverse_ballot", "n:j", With(|b, c| Ok(test(b, c, S::GroupNonUniformInverseBallot, c.arguments)))),
-    ("ballot_bit_extract", "n:jw", With(|b, c| Ok(test(b, c, S::GroupNonUniformBallotBitExtract, c.arguments)))),
-    ("ballot_find_lsb", "w:j", With(|b, c| Ok(among(b, c, S::GroupNonUniformBallotFindLSB)))),
-    ("ballot_find_msb", "w:j", With(|b, c| Ok(among(b, c, S::GroupNonUniformBallotFindMSB)))),
-    ("ballot_bit_count", "w:j", With(|b, c| Ok(count_bits(b, c, Extent::Reduce)))),
-    ("ballot_inclusive_scan", "w:j", With(|b, c| Ok(count_bits(b, c, Extent::InclusiveScan)))),
-    ("ballot_exclusive_scan", "w:j", With(|b, c| Ok(count_bits(b, c, Extent::ExclusiveScan)))),
+    row("all", &[ScalarInt], ScalarInt, With(|b, c| Ok(vote(b, c, S::GroupAll)))),
+    row("any", &[ScalarInt], ScalarInt, With(|b, c| Ok(vote(b, c, S::GroupAny)))),
+    row("broadcast", &[Number, ScalarInt, More], Number, With(broadcast)),
+    row("elect", &[], ScalarInt, With(|b, c| Ok(test(b, c, S::GroupNonUniformElect, &[])))),
+    row("non_uniform_all", &[ScalarInt], ScalarInt, With(|b, c| Ok(vote(b, c, S::GroupNonUniformAll)))),
+    row("non_uniform_any", &[ScalarInt], ScalarInt, With(|b, c| Ok(vote(b, c, S::GroupNonUniformAny)))),
+    row(
+        "non_uniform_all_equal",
+        &[AnyNumber],
+        ScalarInt,
+        With(|b, c| Ok(test(b, c, S::GroupNonUniformAllEqual, c.arguments))),
+    ),
+    row("non_uniform_broadcast", &[Number, Word], Number, With(|b, c| Ok(among(b, c, S::GroupNonUniformShuffle)))),
+    row("broadcast_first", &[Number], Number, With(|b, c| Ok(among(b, c, S::GroupNonUniformBroadcastFirst)))),
+    row("shuffle", &[Number, Word], Number, With(|b, c| Ok(among(b, c, S::GroupNonUniformShuffle)))),
+    row("shuffle_xor", &[Number, Word], Number, With(|b, c| Ok(among(b, c, S::GroupNonUniformShuffleXor)))),
+    row("shuffle_up", &[Number, Word], Number, With(|b, c| Ok(among(b, c, S::GroupNonUniformShuffleUp)))),
+    row("shuffle_down", &[Number, Word], Number, With(|b, c| Ok(among(b, c, S::GroupNonUniformShuffleDown)))),
+    row("rotate", &[Number, Word], Number, With(rotate)),
+    row("clustered_rotate", &[Number, Word, Word], Number, With(rotate)),
+    row("ballot", &[ScalarInt], AnyInt, With(ballot)),
+    row(
+        "inverse_ballot",
+        &[AnyInt],
+        ScalarInt,
+        With(|b, c| Ok(test(b, c, S::GroupNonUniformInverseBallot, c.arguments))),
+    ),
+    row(
+        "ballot_bit_extract",
+        &[AnyInt, Word],
+        ScalarInt,
+        With(|b, c| Ok(test(b, c, S::GroupNonUniformBallotBitExtract, c.arguments))),
+    ),
+    row("ballot_find_lsb", &[AnyInt], Word, With(|b, c| Ok(among(b, c, S::GroupNonUniformBallotFindLSB)))),
+    row("ballot_find_msb", &[AnyInt], Word, With(|b, c| Ok(among(b, c, S::GroupNonUniformBallotFindMSB)))),
+    row("ballot_bit_count", &[AnyInt], Word, With(|b, c| Ok(count_bits(b, c, Extent::Reduce)))),
+    row("ballot_inclusive_scan", &[AnyInt], Word, With(|b, c| Ok(count_bits(b, c, Extent::InclusiveScan)))),
+    row("ballot_exclusive_scan", &[AnyInt], Word, With(|b, c| Ok(count_bits(b, c, Extent::ExclusiveScan)))),
 ];
 
 const EXTENTS: [(&str, Extent); 4] = [
@@ -62,9 +88,11 @@ fn combination(name: &str) -> Option<(Extent, &str)> {
 
 pub fn find(name: &str) -> Option<Intrinsic> {
     let Some(function) = name.strip_prefix("work_group_").or(name.strip_prefix("sub_group_")) else {
-        return row(COPIES, name);
+        return look_up(COPIES, name);
     };
-    row(FUNCTIONS, function).or(combination(function).map(|_| Intrinsic { signature: "T:T*", how: With(combine) }))
+    look_up(FUNCTIONS, function)
+        .or(combination(function)
+            .map(|_| Intrinsic { signature: signature(&[Number, More], Number), how: With(combine) }))
 }
 
 fn in_group(b: &mut Builder, call: &Call, opcode: S, ty: Type, operands: &[Value]) -> Value {
@@ -91,7 +119,8 @@ fn vote(b: &mut Builder, call: &Call, opcode: S) -> Value {
 fn rotate(b: &mut Builder, call: &Call) -> Fallible<Value> {
     let [lane, lanes] = [BuiltIn::SubgroupLocalInvocationId, BuiltIn::SubgroupMaxSize]
         .map(|builtin| b.push(Op::BuiltIn(builtin), Type::I32, &[]));
-    let (within, moved) = (b.sub(call.arguments.get(2).copied().unwrap_or(lanes), 1), b.add(lane, call[1]));
+    let within = b.sub(call.arguments.get(2).copied().unwrap_or(lanes), 1);
+    let moved = b.add(lane, call[1]);
     let differences = b.xor(lane, moved);
     let changes = b.and(differences, within);
     let source = b.xor(lane, changes);
@@ -123,8 +152,8 @@ fn combine(b: &mut Builder, call: &Call) -> Fallible<Value> {
     if !call.name.starts_with("sub_group_non_uniform") && extent != Extent::ClusteredReduce {
         let opcodes =
             COMBINATIONS.iter().find(|row| row.0 == how).ok_or_else(|| fault!("`{}` is not supported", call.name))?.1;
-        let (opcode, extent) =
-            (opcodes[if call.ty.is_float() { 2 } else { usize::from(unsigned) }], b.literal(extent as u32));
+        let opcode = opcodes[if call.ty.is_float() { 2 } else { usize::from(unsigned) }];
+        let extent = b.literal(extent as u32);
         return Ok(in_group(b, call, opcode, call.ty, &[extent, call[0]]));
     }
     let cluster = &call.arguments[1..];
@@ -139,7 +168,8 @@ fn combine(b: &mut Builder, call: &Call) -> Fallible<Value> {
 fn async_copy(b: &mut Builder, call: &Call, mut operands: [Value; 5]) -> Fallible<Value> {
     let element =
         call.mangled.pointee.ok_or_else(|| fault!("the name of `{}` does not say what it copies", call.name))?;
-    (operands[0], operands[1]) = (typed(b, operands[0], element)?, typed(b, operands[1], element)?);
+    operands[0] = typed(b, operands[0], element)?;
+    operands[1] = typed(b, operands[1], element)?;
     Ok(in_group(b, call, S::GroupAsyncCopy, call.ty, &operands))
 }
 

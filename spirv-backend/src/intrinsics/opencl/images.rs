@@ -2,30 +2,31 @@
 
 use spirv::{Dim, ImageOperands, Op as S};
 
-use super::super::How::With;
-use super::super::{Call, Intrinsic, Row, row};
 use crate::diagnostic::{Fallible, fault};
+use crate::intrinsics::How::With;
+use crate::intrinsics::Pattern::*;
+use crate::intrinsics::{Call, Intrinsic, Row, look_up, row};
 use crate::ir::{Builder, Compound, ImageType, Type, Value};
 
 const TABLE: &[Row] = &[
-    ("read_imagef", "x:h?*", With(read)),
-    ("read_imageh", "x:h?*", With(read)),
-    ("read_imagei", "j:h?*", With(read)),
-    ("read_imageui", "j:h?*", With(read)),
-    ("write_imagef", "v:hjt*", With(write)),
-    ("write_imageh", "v:hjt*", With(write)),
-    ("write_imagei", "v:hjt*", With(write)),
-    ("write_imageui", "v:hjt*", With(write)),
-    ("get_image_width", "n:h", With(|b, c| extent(b, c, |_| 0))),
-    ("get_image_height", "n:h", With(|b, c| extent(b, c, |_| 1))),
-    ("get_image_depth", "n:h", With(|b, c| extent(b, c, |_| 2))),
-    ("get_image_array_size", "n:h", With(|b, c| extent(b, c, ImageType::axes))),
-    ("get_image_dim", "j:h", With(|b, c| size(b, c).map(|size| b.resize(size, c.ty)))),
-    ("get_image_channel_data_type", "w:h", With(|b, c| query(b, c, S::ImageQueryFormat, CLK_SNORM_INT8))),
-    ("get_image_channel_order", "w:h", With(|b, c| query(b, c, S::ImageQueryOrder, CLK_R))),
-    ("get_image_num_mip_levels", "w:h", With(|b, c| query(b, c, S::ImageQueryLevels, 0))),
-    ("get_image_num_samples", "w:h", With(|b, c| query(b, c, S::ImageQuerySamples, 0))),
-    ("__translate_sampler_initializer", "h:w", With(sampler)),
+    row("read_imagef", &[Handle, Anything, More], AnyFloat, With(read)),
+    row("read_imageh", &[Handle, Anything, More], AnyFloat, With(read)),
+    row("read_imagei", &[Handle, Anything, More], AnyInt, With(read)),
+    row("read_imageui", &[Handle, Anything, More], AnyInt, With(read)),
+    row("write_imagef", &[Handle, AnyInt, AnyNumber, More], Void, With(write)),
+    row("write_imageh", &[Handle, AnyInt, AnyNumber, More], Void, With(write)),
+    row("write_imagei", &[Handle, AnyInt, AnyNumber, More], Void, With(write)),
+    row("write_imageui", &[Handle, AnyInt, AnyNumber, More], Void, With(write)),
+    row("get_image_width", &[Handle], ScalarInt, With(|b, c| extent(b, c, |_| 0))),
+    row("get_image_height", &[Handle], ScalarInt, With(|b, c| extent(b, c, |_| 1))),
+    row("get_image_depth", &[Handle], ScalarInt, With(|b, c| extent(b, c, |_| 2))),
+    row("get_image_array_size", &[Handle], ScalarInt, With(|b, c| extent(b, c, ImageType::axes))),
+    row("get_image_dim", &[Handle], AnyInt, With(|b, c| size(b, c).map(|size| b.resize(size, c.ty)))),
+    row("get_image_channel_data_type", &[Handle], Word, With(|b, c| query(b, c, S::ImageQueryFormat, CLK_SNORM_INT8))),
+    row("get_image_channel_order", &[Handle], Word, With(|b, c| query(b, c, S::ImageQueryOrder, CLK_R))),
+    row("get_image_num_mip_levels", &[Handle], Word, With(|b, c| query(b, c, S::ImageQueryLevels, 0))),
+    row("get_image_num_samples", &[Handle], Word, With(|b, c| query(b, c, S::ImageQuerySamples, 0))),
+    row("__translate_sampler_initializer", &[Word], Handle, With(sampler)),
 ];
 
 /// Where OpenCL's numbering starts of what SPIR-V counts from zero.
@@ -33,7 +34,7 @@ const CLK_R: u32 = 0x10b0;
 const CLK_SNORM_INT8: u32 = 0x10d0;
 
 pub fn find(name: &str) -> Option<Intrinsic> {
-    row(TABLE, name)
+    look_up(TABLE, name)
 }
 
 fn image_of(b: &Builder, call: &Call) -> Fallible<ImageType> {
@@ -102,7 +103,8 @@ fn write(b: &mut Builder, call: &Call) -> Fallible<Value> {
 }
 
 fn size(b: &mut Builder, call: &Call) -> Fallible<Value> {
-    let (image, level) = (image_of(b, call)?, b.word(0));
+    let image = image_of(b, call)?;
+    let level = b.word(0);
     let ty = Type::I32.times(image.extents());
     let has_levels = image.dim != Dim::DimBuffer && !image.multisampled;
     Ok(if has_levels {
@@ -113,7 +115,8 @@ fn size(b: &mut Builder, call: &Call) -> Fallible<Value> {
 }
 
 fn extent(b: &mut Builder, call: &Call, axis: fn(&ImageType) -> u32) -> Fallible<Value> {
-    let (size, axis) = (size(b, call)?, axis(&image_of(b, call)?));
+    let size = size(b, call)?;
+    let axis = axis(&image_of(b, call)?);
     let extent = b
         .lanes(size)
         .get(axis as usize)

@@ -2,24 +2,38 @@
 
 use spirv::Op as S;
 
-use super::super::How::With;
-use super::super::{Call, Intrinsic, Row, bits, geometry, integer, row};
 use crate::diagnostic::Fallible;
+use crate::intrinsics::How::With;
+use crate::intrinsics::Pattern::*;
+use crate::intrinsics::{Call, Intrinsic, Row, bits, geometry, integer, look_up, row};
 use crate::ir::{Builder, Type, Value};
 
 const TABLE: &[Row] = &[
-    ("dot", "t:TT", With(dot)),
-    ("dot_acc_sat", "w:IIw", With(dot)),
-    ("bit_reverse", "I:I", With(|b, c| Ok(bits::reverse(b, c[0], 1)))),
-    ("bitfield_insert", "I:IIww", With(insert_field)),
-    ("bitfield_extract_signed", "I:Iww", With(|b, c| Ok(extract_field(b, c, S::ShiftRightArithmetic)))),
-    ("bitfield_extract_unsigned", "I:Iww", With(|b, c| Ok(extract_field(b, c, S::ShiftRightLogical)))),
+    row("dot", &[Number, Number], AnyNumber, With(dot)),
+    row("dot_acc_sat", &[Int, Int, Word], Word, With(dot)),
+    row("bit_reverse", &[Int], Int, With(|b, c| Ok(bits::reverse(b, c[0], 1)))),
+    row("bitfield_insert", &[Int, Int, Word, Word], Int, With(insert_field)),
+    row(
+        "bitfield_extract_signed",
+        &[Int, Word, Word],
+        Int,
+        With(|b, c| Ok(extract_field(b, c, S::ShiftRightArithmetic))),
+    ),
+    row(
+        "bitfield_extract_unsigned",
+        &[Int, Word, Word],
+        Int,
+        With(|b, c| Ok(extract_field(b, c, S::ShiftRightLogical))),
+    ),
 ];
 
-const PACKED: &[Row] = &[("dot", "w:ww", With(packed_dot)), ("dot_acc_sat", "w:www", With(packed_dot))];
+const PACKED: &[Row] = &[
+    row("dot", &[Word, Word], Word, With(packed_dot)),
+    row("dot_acc_sat", &[Word, Word, Word], Word, With(packed_dot)),
+];
 
 pub fn find(name: &str) -> Option<Intrinsic> {
-    name.split_once("_4x8packed_").map_or_else(|| row(TABLE, name), |(function, _)| row(PACKED, function))
+    name.split_once("_4x8packed_").map_or_else(|| look_up(TABLE, name), |(function, _)| look_up(PACKED, function))
 }
 
 fn dot(b: &mut Builder, call: &Call) -> Fallible<Value> {
@@ -39,7 +53,8 @@ fn packed_dot(b: &mut Builder, call: &Call) -> Fallible<Value> {
 /// Each factor comes with whether it is signed. A third argument is added, with saturation.
 fn integer_dot(b: &mut Builder, call: &Call, factors: [(Value, bool); 2]) -> Value {
     let [x, y] = factors.map(|(factor, signed)| integer::extend(b, factor, Type::I32, signed));
-    let (product, signed) = (geometry::dot(b, x, y), factors[0].1 || factors[1].1);
+    let product = geometry::dot(b, x, y);
+    let signed = factors[0].1 || factors[1].1;
     call.arguments.get(2).map_or(product, |&sum| integer::saturating(b, S::IAdd, signed, product, sum))
 }
 
@@ -56,18 +71,22 @@ fn extract_field(b: &mut Builder, call: &Call, shift_down: S) -> Value {
     let above = b.sub(unused, call[1]);
     let [above, unused] = [above, unused].map(|count| in_lanes(b, count, call.ty));
     let raised = b.shl(call[0], above);
-    let (field, has_bits) = (b.binary(shift_down, raised, unused), b.ne(call[2], 0));
+    let field = b.binary(shift_down, raised, unused);
+    let has_bits = b.ne(call[2], 0);
     b.select(has_bits, field, 0)
 }
 
 fn insert_field(b: &mut Builder, call: &Call) -> Fallible<Value> {
-    let (width, ones) = (b.word(call.ty.bits()), b.ones(call.ty));
+    let width = b.word(call.ty.bits());
+    let ones = b.ones(call.ty);
     let unused = b.sub(width, call[3]);
     let [start, unused] = [call[2], unused].map(|count| in_lanes(b, count, call.ty));
     let low_mask = b.lshr(ones, unused);
-    let (mask, raised) = (b.shl(low_mask, start), b.shl(call[1], start));
+    let mask = b.shl(low_mask, start);
+    let raised = b.shl(call[1], start);
     let differences = b.xor(call[0], raised);
     let changes = b.and(differences, mask);
-    let (inserted, has_bits) = (b.xor(call[0], changes), b.ne(call[3], 0));
+    let inserted = b.xor(call[0], changes);
+    let has_bits = b.ne(call[3], 0);
     Ok(b.select(has_bits, inserted, call[0]))
 }

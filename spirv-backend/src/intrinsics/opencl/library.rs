@@ -3,25 +3,26 @@
 use rspirv::grammar::{ExtInstOp, OPENCL_STD_100_INSTRUCTION_TABLE};
 use spirv::{FPRoundingMode, OpenclStd100Op as Cl};
 
-use super::super::How::With;
-use super::super::{Call, Intrinsic, signature};
 use super::{conversions, typed};
 use crate::diagnostic::{Fallible, fault};
+use crate::intrinsics::How::With;
+use crate::intrinsics::Pattern::*;
+use crate::intrinsics::{Call, Intrinsic, Signature, signature};
 use crate::ir::{Builder, Op, OpenClSection, Type, Value};
 
 /// The functions whose operands do not all have the type of their result.
-const SIGNATURES: [(&[Cl], &str); 11] = [
-    (&[Cl::ilogb], "W:F"),
-    (&[Cl::ldexp, Cl::pown, Cl::rootn], "F:FW"),
-    (&[Cl::fract, Cl::modf, Cl::sincos, Cl::frexp, Cl::lgamma_r], "F:Fp"),
-    (&[Cl::remquo], "F:FFp"),
-    (&[Cl::nan], "F:J"),
-    (&[Cl::length, Cl::fast_length], "e:F"),
-    (&[Cl::distance, Cl::fast_distance], "e:FF"),
-    (&[Cl::s_upsample, Cl::u_upsample], "J:II"),
-    (&[Cl::select], "T:TTJ"),
-    (&[Cl::shuffle], "t:Tj"),
-    (&[Cl::shuffle2], "t:TTj"),
+const SIGNATURES: [(&[Cl], Signature); 11] = [
+    (&[Cl::ilogb], signature(&[Float], WordLanes)),
+    (&[Cl::ldexp, Cl::pown, Cl::rootn], signature(&[Float, WordLanes], Float)),
+    (&[Cl::fract, Cl::modf, Cl::sincos, Cl::frexp, Cl::lgamma_r], signature(&[Float, Pointer], Float)),
+    (&[Cl::remquo], signature(&[Float, Float, Pointer], Float)),
+    (&[Cl::nan], signature(&[IntLanes], Float)),
+    (&[Cl::length, Cl::fast_length], signature(&[Float], Element)),
+    (&[Cl::distance, Cl::fast_distance], signature(&[Float, Float], Element)),
+    (&[Cl::s_upsample, Cl::u_upsample], signature(&[Int, Int], IntLanes)),
+    (&[Cl::select], signature(&[Number, Number, IntLanes], Number)),
+    (&[Cl::shuffle], signature(&[Number, AnyInt], AnyNumber)),
+    (&[Cl::shuffle2], signature(&[Number, Number, AnyInt], AnyNumber)),
 ];
 
 /// The float forms of names that integers share.
@@ -40,15 +41,23 @@ fn plain_name(name: &str) -> &str {
 pub fn find(name: &str) -> Option<Intrinsic> {
     let (signature, how) = match plain_name(name) {
         "printf" | "prefetch" => return super::find(plain_name(name)),
-        name if name.starts_with("vload") => ("t:np*", With(|b, c| move_vector(b, c, None))),
-        name if name.starts_with("vstore") => ("v:tnp*", With(|b, c| move_vector(b, c, Some(c[0])))),
-        name => ("t:t*", lookup(name).or_else(|| lookup(&format!("s_{name}"))).map(|_| With(standard))?),
+        name if name.starts_with("vload") => {
+            (signature(&[ScalarInt, Pointer, More], AnyNumber), With(|b, c| move_vector(b, c, None)))
+        }
+        name if name.starts_with("vstore") => {
+            (signature(&[AnyNumber, ScalarInt, Pointer, More], Void), With(|b, c| move_vector(b, c, Some(c[0]))))
+        }
+        name => (
+            signature(&[AnyNumber, More], AnyNumber),
+            lookup(name).or_else(|| lookup(&format!("s_{name}"))).map(|_| With(standard))?,
+        ),
     };
     Some(Intrinsic { signature, how })
 }
 
 fn standard(b: &mut Builder, call: &Call) -> Fallible<Value> {
-    let (name, floats) = (plain_name(call.name), b.ty(call[0]).is_float());
+    let name = plain_name(call.name);
+    let floats = b.ty(call[0]).is_float();
     let form = match FLOAT_FORMS.iter().find(|row| row.0 == name) {
         Some(&(_, float_form)) if floats => float_form.into(),
         _ => format!("{}_{name}", if call.mangled.unsigned { 'u' } else { 's' }),
@@ -59,15 +68,15 @@ fn standard(b: &mut Builder, call: &Call) -> Fallible<Value> {
     // A scalar beside vectors stands for all lanes.
     let spread = |&x: &Value| if b.ty(x).is_number() { b.splat(x, call.ty) } else { x };
     let mut operands: Vec<_> = call.arguments.iter().map(spread).collect();
-    let letter = match opcode {
-        Cl::bitselect => "T",
-        _ if matches!(OpenClSection::of(opcode), OpenClSection::Float | OpenClSection::Geometry) => "F",
-        _ => "I",
+    let alike: &[_] = match opcode {
+        Cl::bitselect => &[Number; 3],
+        _ if matches!(OpenClSection::of(opcode), OpenClSection::Float | OpenClSection::Geometry) => &[Float; 3],
+        _ => &[Int; 3],
     };
-    let uniform = format!("{letter}:{}", letter.repeat(arity));
-    let wanted = SIGNATURES.iter().find(|row| row.0.contains(&opcode)).map_or(uniform.as_str(), |row| row.1);
-    signature::check(b, wanted, &Call { arguments: &operands, ..*call })?;
-    if let Some(last) = operands.last_mut().filter(|_| wanted.ends_with('p')) {
+    let usual = signature(&alike[..arity.min(alike.len())], alike[0]);
+    let wanted = SIGNATURES.iter().find(|(opcodes, _)| opcodes.contains(&opcode)).map_or(usual, |&(_, wanted)| wanted);
+    wanted.check(b, &Call { arguments: &operands, ..*call })?;
+    if let Some(last) = operands.last_mut().filter(|last| b.ty(**last).is_pointer()) {
         let holds_floats = matches!(opcode, Cl::fract | Cl::modf | Cl::sincos);
         *last = typed(b, *last, if holds_floats { call.ty } else { call.ty.of(Type::I32) })?;
     }
@@ -76,9 +85,11 @@ fn standard(b: &mut Builder, call: &Call) -> Fallible<Value> {
 
 /// `vload4`, `vstore_half2_rtz` and all their kin.
 fn move_vector(b: &mut Builder, call: &Call, stored: Option<Value>) -> Fallible<Value> {
-    let (name, first) = (plain_name(call.name), usize::from(stored.is_some()));
+    let name = plain_name(call.name);
+    let first = usize::from(stored.is_some());
     let ty = stored.map_or(call.ty, |value| b.ty(value));
-    let (halves, aligned) = (name.contains("_half"), name.contains("a_half"));
+    let halves = name.contains("_half");
+    let aligned = name.contains("a_half");
     let passed = call.arguments.get(3).filter(|_| name.ends_with("_r")).and_then(|&mode| b.number(mode));
     let rounding = conversions::rounding(name).or(passed.and_then(|mode| FPRoundingMode::from_u32(mode as u32)));
     let instruction = [

@@ -13,21 +13,27 @@ pub struct Mangled {
     pub pointee: Option<Type>,
 }
 
-const NUMBERS: [(&str, Type, bool); 14] = [
-    ("c", Type::I8, false),
-    ("a", Type::I8, false),
-    ("h", Type::I8, true),
-    ("s", Type::int(16), false),
-    ("t", Type::int(16), true),
-    ("i", Type::I32, false),
-    ("j", Type::I32, true),
-    ("l", Type::I64, false),
-    ("m", Type::I64, true),
-    ("x", Type::I64, false),
-    ("y", Type::I64, true),
-    ("Dh", Type::F16, false),
-    ("f", Type::F32, false),
-    ("d", Type::F64, false),
+struct Number {
+    code: &'static str,
+    element: Type,
+    unsigned: bool,
+}
+
+const NUMBERS: [Number; 14] = [
+    Number { code: "c", element: Type::I8, unsigned: false },
+    Number { code: "a", element: Type::I8, unsigned: false },
+    Number { code: "h", element: Type::I8, unsigned: true },
+    Number { code: "s", element: Type::int(16), unsigned: false },
+    Number { code: "t", element: Type::int(16), unsigned: true },
+    Number { code: "i", element: Type::I32, unsigned: false },
+    Number { code: "j", element: Type::I32, unsigned: true },
+    Number { code: "l", element: Type::I64, unsigned: false },
+    Number { code: "m", element: Type::I64, unsigned: true },
+    Number { code: "x", element: Type::I64, unsigned: false },
+    Number { code: "y", element: Type::I64, unsigned: true },
+    Number { code: "Dh", element: Type::F16, unsigned: false },
+    Number { code: "f", element: Type::F32, unsigned: false },
+    Number { code: "d", element: Type::F64, unsigned: false },
 ];
 
 fn leading_number(text: &str) -> Option<(usize, &str)> {
@@ -65,9 +71,10 @@ fn number_type(mut text: &str) -> Option<(Type, bool, &str)> {
             text = counted_name(qualified)?.1;
         } else if let Some(vector) = text.strip_prefix("Dv") {
             let (count, rest) = leading_number(vector).filter(|(count, _)| [2, 3, 4, 8, 16].contains(count))?;
-            (lanes, text) = (count as u32, rest.strip_prefix('_')?);
+            lanes = count as u32;
+            text = rest.strip_prefix('_')?;
         } else {
-            let &(code, element, unsigned) = NUMBERS.iter().find(|row| text.starts_with(row.0))?;
+            let &Number { code, element, unsigned } = NUMBERS.iter().find(|row| text.starts_with(row.code))?;
             return Some((element.with_lanes(lanes), unsigned, &text[code.len()..]));
         }
     }

@@ -1,8 +1,9 @@
 //! The optional features of OpenCL C that are refused. As imports their functions would fail only on the device.
 
-use super::super::How::With;
-use super::super::Intrinsic;
 use crate::diagnostic::fault;
+use crate::intrinsics::How::With;
+use crate::intrinsics::Pattern::{Anything, More};
+use crate::intrinsics::{Intrinsic, signature};
 
 /// Each feature, with the names of its functions. A final `*` stands for any ending.
 const FEATURES: [(&str, &[&str]); 3] = [
@@ -53,5 +54,5 @@ pub fn find(name: &str) -> Option<Intrinsic> {
     let how = With(|_, c| {
         Err(fault!("there is no support for {}, which `{}` needs", feature(c.name).unwrap_or("it"), c.name))
     });
-    feature(name).map(|_| Intrinsic { signature: "?:*", how })
+    feature(name).map(|_| Intrinsic { signature: signature(&[More], Anything), how })
 }

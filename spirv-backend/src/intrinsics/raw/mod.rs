@@ -11,7 +11,8 @@ use rspirv::grammar::{ExtInstOp, GLSL_STD_450_INSTRUCTION_TABLE, INSTRUCTION_TAB
 use spirv::Op as S;
 
 use super::How::{Input, With};
-use super::{Call, Intrinsic, float, memory, opencl, vector};
+use super::Pattern::*;
+use super::{Call, Intrinsic, float, memory, opencl, signature, vector};
 use crate::diagnostic::{Fallible, fault};
 use crate::ir::{Builder, Constant, Family, Op, Type, Value};
 use crate::reflection::{Scalar, SpecConstant};
@@ -29,32 +30,40 @@ fn grammar(name: &str) -> Option<&'static Instruction<'static>> {
 
 pub fn find(name: &str, platform: Platform) -> Option<Intrinsic> {
     if !platform.is_opencl()
-        && let Some(intrinsic) = super::row(objects::TABLE, opname(name))
+        && let Some(intrinsic) = super::look_up(objects::TABLE, opname(name))
     {
         return Some(intrinsic);
     }
     let (signature, how) = match opname(name) {
-        "GLSL" if !platform.is_opencl() => ("t:t*", With(glsl)),
+        "GLSL" if !platform.is_opencl() => (signature(&[AnyNumber, More], AnyNumber), With(glsl)),
         "ocl" => return opencl::find_standard(name),
-        "SpecConstant" => ("T:wT", With(spec_constant)),
-        "GenericCastToPtrExplicit" => ("p:p*", With(memory::explicit_cast)),
-        "GenericCastToPtr" | "PtrCastToGeneric" => ("p:p*", With(|b, c| Ok(b.push(Op::SpaceCast, c.ty, &[c[0]])))),
-        "GenericPtrMemSemantics" => ("w:p", With(opencl::memory_of)),
-        "Any" => ("n:I", With(|b, c| Ok(test_lanes(b, c, S::Any, S::BitwiseOr)))),
-        "All" => ("n:I", With(|b, c| Ok(test_lanes(b, c, S::All, S::BitwiseAnd)))),
-        "GroupAsyncCopy" => ("h:wppnnh", With(opencl::raw_async_copy)),
-        "GroupWaitEvents" => ("v:wwp", With(opencl::raw_wait)),
-        converts if converts.contains("Convert") && !converts.contains("Ptr") => ("t:T", With(opencl::raw_convert)),
-        _ if atomics::atomic_action(name).is_some() => ("?:pww*", With(atomics::atomic)),
-        _ if grammar(name).is_some() => ("?:*", With(instruction)),
-        _ => ("t:*", Input(builtin_by_name(name)?)),
+        "SpecConstant" => (signature(&[Word, Number], Number), With(spec_constant)),
+        "GenericCastToPtrExplicit" => (signature(&[Pointer, More], Pointer), With(memory::explicit_cast)),
+        "GenericCastToPtr" | "PtrCastToGeneric" => {
+            (signature(&[Pointer, More], Pointer), With(|b, c| Ok(b.push(Op::SpaceCast, c.ty, &[c[0]]))))
+        }
+        "GenericPtrMemSemantics" => (signature(&[Pointer], Word), With(opencl::memory_of)),
+        "Any" => (signature(&[Int], ScalarInt), With(|b, c| Ok(test_lanes(b, c, S::Any, S::BitwiseOr)))),
+        "All" => (signature(&[Int], ScalarInt), With(|b, c| Ok(test_lanes(b, c, S::All, S::BitwiseAnd)))),
+        "GroupAsyncCopy" => {
+            (signature(&[Word, Pointer, Pointer, ScalarInt, ScalarInt, Handle], Handle), With(opencl::raw_async_copy))
+        }
+        "GroupWaitEvents" => (signature(&[Word, Word, Pointer], Void), With(opencl::raw_wait)),
+        converts if converts.contains("Convert") && !converts.contains("Ptr") => {
+            (signature(&[Number], AnyNumber), With(opencl::raw_convert))
+        }
+        _ if atomics::atomic_action(name).is_some() => {
+            (signature(&[Pointer, Word, Word, More], Anything), With(atomics::atomic))
+        }
+        _ if grammar(name).is_some() => (signature(&[More], Anything), With(instruction)),
+        _ => (signature(&[More], AnyNumber), Input(builtin_by_name(name)?)),
     };
     Some(Intrinsic { signature, how })
 }
 
 /// No runtime resolves such a name, so it must not become an import.
 pub const UNKNOWN: Intrinsic = Intrinsic {
-    signature: "?:*",
+    signature: signature(&[More], Anything),
     how: With(|_, c| {
         let fault = fault!("`{}` names no SPIR-V instruction or built-in that is supported", c.name);
         Err(fault.help("docs/ir.md lists those that are"))
@@ -71,7 +80,8 @@ pub fn spec_constant(b: &mut Builder, call: &Call) -> Fallible<Value> {
         Constant::Bytes(text) => Some(String::from_utf8_lossy(text).into_owned()),
         _ => None,
     });
-    let (id, default) = (call.constant(b, 0)? as u32, call.constant(b, 1)?);
+    let id = call.constant(b, 0)? as u32;
+    let default = call.constant(b, 1)?;
     b.cx.spec_constant(SpecConstant { id, name, scalar, default })
 }
 

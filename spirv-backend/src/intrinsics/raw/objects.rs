@@ -4,19 +4,21 @@ use spirv::{Op as S, StorageClass};
 
 use crate::diagnostic::{Fallible, fault};
 use crate::intrinsics::How::With;
-use crate::intrinsics::{Call, Row};
+use crate::intrinsics::Pattern::*;
+use crate::intrinsics::{Call, Row, row};
 use crate::ir::{Builder, Constant, Op, RootKind, Type, Value};
 
 pub const TABLE: &[Row] = &[
-    ("ConvertUToPtr", "p:j", With(device_pointer)),
-    (
+    row("ConvertUToPtr", &[AnyInt], Pointer, With(device_pointer)),
+    row(
         "ConvertUToAccelerationStructureKHR",
-        "h:j",
+        &[AnyInt],
+        Handle,
         With(|b, c| at_address(b, c, u32::MAX).map(|(structure, _)| structure)),
     ),
-    ("RayQueryVariable", "h:", With(ray_query)),
-    ("CompositeConstruct", "?:t", With(filled_matrix)),
-    ("DebugPrintf", "?:p*", With(print)),
+    row("RayQueryVariable", &[], Handle, With(ray_query)),
+    row("CompositeConstruct", &[AnyNumber], Anything, With(filled_matrix)),
+    row("DebugPrintf", &[Pointer, More], Anything, With(print)),
 ];
 
 /// What lies at the address, once its low word is masked, and that word.

@@ -12,7 +12,9 @@ use spirv::Op as S;
 use super::{Builder, Constant, Exit, Family, Op, Pointer, Transfer, Type, Value, sign_extend};
 
 fn evaluate(opcode: S, x: u64, y: u64, bits: u32) -> Option<u64> {
-    let (signed_x, signed_y, shift) = (sign_extend(x, bits), sign_extend(y, bits), y.min(63) as u32);
+    let signed_x = sign_extend(x, bits);
+    let signed_y = sign_extend(y, bits);
+    let shift = y.min(63) as u32;
     Some(match opcode {
         S::IAdd => x.wrapping_add(y),
         S::ISub => x.wrapping_sub(y),
