@@ -192,7 +192,7 @@ impl Platform {
         let newest = SPIRV_OF_VULKAN[usize::from(vulkan_minor) - 1].1;
         let spirv_minor = spirv.unwrap_or(newest).clamp(SPIRV_OF_VULKAN[0].1, newest);
         let linkage = option.and_then(|t| t.library).or(file.and_then(|t| t.library)).unwrap_or(false);
-        let api = if option.is_some_and(|target| target.text == WGPU) { Api::Wgpu } else { Api::Vulkan };
+        let api = if option.or(file).is_some_and(|target| target.text == WGPU) { Api::Wgpu } else { Api::Vulkan };
         Self { api, ..Self::vulkan(vulkan_minor, spirv_minor, linkage) }
     }
 

@@ -70,7 +70,7 @@ impl Program<'_> {
             return Diagnostic { message: format!("{name}: {}", diagnostic.message), ..diagnostic };
         };
         let frames = self.frames(at).chain(self.calls_to(at).into_iter().flat_map(|call| self.frames(call)));
-        diagnostic.set_frames(frames.collect());
+        diagnostic.set_frames(self.declaration_of_resource(at).map_or_else(|| frames.collect(), |frame| vec![frame]));
         let file = &self.files[self.file_at(at)];
         // No one wants to read the IR of a crate, unless there is nothing else to show.
         if !file.index.is_generated || diagnostic.origin.is_none() {
@@ -79,6 +79,13 @@ impl Program<'_> {
             diagnostic.location = Some(Location::new(&file.source.name, &file.source.text, start..end));
         }
         diagnostic
+    }
+
+    /// clang makes a resource's handle in a constructor, under whichever line it saw last.
+    fn declaration_of_resource(&self, at: Position) -> Option<Frame> {
+        let resource = self.cx.roots.iter().find(|root| root.at == at && root.binding().is_some())?;
+        let declares = |node: &DebugNode| node.kind == "DIGlobalVariable" && node.text("name") == resource.name;
+        self.own_debug_nodes().find(declares).and_then(frame)
     }
 
     /// The shortest chain of calls from a crate's entry point to a position, innermost first.

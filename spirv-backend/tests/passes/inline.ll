@@ -1,0 +1,30 @@
+; A large function with several callers is simplified once, and then copied. `expand` has copied the others.
+
+@out = addrspace(3) global i32 undef
+
+define internal void @report(i32 %x) {
+  %a = mul i32 2, 3
+  %b = add i32 %a, 1
+  %c = add i32 %b, 2
+  %d = add i32 %c, 3
+  %e = add i32 %d, 4
+  %f = add i32 %e, 5
+  %g = add i32 %f, 6
+  %h = add i32 %g, 7
+  %i = add i32 %h, 8
+  %j = add i32 %i, 9
+  %k = add i32 %j, 10
+  %l = add i32 %k, 11
+  %sum = add i32 %x, %l
+  store i32 %sum, ptr addrspace(3) @out
+  ret void
+}
+
+define void @main() "hlsl.shader"="compute" "hlsl.numthreads"="64,1,1" {
+  call void @report(i32 0)
+  call void @report(i32 1)
+  call void @report(i32 2)
+  call void @report(i32 3)
+  ret void
+}
+

@@ -1,0 +1,19 @@
+; A kernel needs no structure, but a loop with a hint needs its merge block named.
+
+target triple = "spirv64"
+
+define spir_kernel void @count(ptr addrspace(1) %out) {
+start:
+  br label %loop
+loop:
+  %index = phi i32 [ 0, %start ], [ %next, %loop ]
+  store volatile i32 %index, ptr addrspace(1) %out
+  %next = add i32 %index, 1
+  %is_done = icmp eq i32 %next, 4
+  br i1 %is_done, label %end, label %loop, !llvm.loop !0
+end:
+  ret void
+}
+
+!0 = distinct !{!0, !{!"llvm.loop.unroll.enable"}}
+

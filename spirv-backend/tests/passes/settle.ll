@@ -1,0 +1,24 @@
+; A bounds check of rustc's that an earlier branch has decided goes away.
+
+@"spirv.variable Workgroup of=shader::main" = global i32 undef
+
+define void @"spirv.entry GLCompute LocalSize=64,1,1 path=shader::main"() {
+  %id = call i32 @llvm.spv.thread.id.i32(i32 0)
+  %is_low = icmp ult i32 %id, 4
+  br i1 %is_low, label %low, label %end
+low:
+  %is_within = icmp ult i32 %id, 16
+  br i1 %is_within, label %within, label %beyond
+beyond:
+  call void @llvm.trap()
+  unreachable
+within:
+  store i32 %id, ptr @"spirv.variable Workgroup of=shader::main"
+  br label %end
+end:
+  ret void
+}
+
+!llvm.ident = !{!0}
+!0 = !{!"rustc version 1.89.0"}
+

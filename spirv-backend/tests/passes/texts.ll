@@ -1,0 +1,12 @@
+; The format of a print is read from its constant.
+
+@format = private constant [6 x i8] c"id %u\00"
+
+define void @main() "hlsl.shader"="compute" "hlsl.numthreads"="64,1,1" {
+  %id = call i32 @llvm.spv.thread.id.i32(i32 0)
+  call void (ptr, ...) @__spirv_DebugPrintf(ptr @format, i32 %id)
+  ret void
+}
+
+declare void @__spirv_DebugPrintf(ptr, ...)
+
