@@ -205,15 +205,13 @@ impl Nester<'_, '_> {
 
     /// Leaves by whichever of two ways is present, and otherwise carries on.
     fn leave_if(&mut self, condition: Value, ways: [Option<BlockId>; 2]) {
-        let is_in_switch = self.open_loops.last().is_some_and(|open| !open.switches.is_empty());
-        if let (true, [first @ Some(_), Some(second)]) = (is_in_switch, ways) {
-            // Naga takes a case that ends in a conditional branch to fall through.
-            self.leave_if(condition, [first, None]);
-            self.b.end(Exit::jump(second, Vec::new()));
-            self.reached = false;
-            return;
-        }
         let rest = self.b.f.add_block();
+        if self.open_loops.last().is_some_and(|open| !open.switches.is_empty()) {
+            // Naga nests all that follows a branch without a merge, and then takes the case to fall through.
+            let header = self.b.block;
+            let arms = ways.map(|way| way.map_or(rest, |way| self.arm(way, &|_| {})));
+            return self.select(header, Exit::branch(condition, arms[0], arms[1]), rest, ways.contains(&None));
+        }
         self.b.end(Exit::branch(condition, ways[0].unwrap_or(rest), ways[1].unwrap_or(rest)));
         self.b.block = rest;
         self.reached = ways.contains(&None);

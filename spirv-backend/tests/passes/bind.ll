@@ -9,3 +9,17 @@ define void @main() "hlsl.shader"="compute" "hlsl.numthreads"="64,1,1" {
   ret void
 }
 
+; ---- before
+; compute @main {
+; b0:
+;   %0: i32 = handle 0, 2, 1, 0, 0
+;   store %0, 12, 1
+;   return
+; }
+; ---- after
+; $0 = StorageBuffer target("spirv.VulkanBuffer", [0 x i32], 12, 1) set 0 binding 2
+; compute @main {
+; b0:
+;   store $0, 12, 1
+;   return
+; }

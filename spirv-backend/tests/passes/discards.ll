@@ -7,3 +7,15 @@ define void @main() "hlsl.shader"="pixel" {
   ret void
 }
 
+; ---- before
+; fragment @main {
+; b0:
+;   DemoteToHelperInvocation
+;   return
+; }
+; ---- after
+; fragment @main {
+; b0:
+;   Kill
+;   ended
+; }

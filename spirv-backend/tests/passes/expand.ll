@@ -9,3 +9,16 @@ define void @main() "hlsl.shader"="compute" "hlsl.numthreads"="64,1,1" {
   ret void
 }
 
+; ---- before
+; the input
+; ---- after
+; compute @main {
+; b0:
+;   %0: <3 x i32> = builtin GlobalInvocationId
+;   %1: i32 = CompositeExtract %0, #0
+;   %2: i32 = IAdd %1, 7
+;   %3: i1 = ULessThan %2, %1
+;   %4: i32 = Select %3, 4294967295, %2
+;   store @out, %4
+;   return
+; }

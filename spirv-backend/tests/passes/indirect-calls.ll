@@ -19,3 +19,38 @@ define void @main() "hlsl.shader"="compute" "hlsl.numthreads"="64,1,1" {
   ret void
 }
 
+; ---- before
+; $out0 = Workgroup i32
+; $1 = function
+; $2 = function
+; compute @main {
+; b0:
+;   %0: <3 x i32> = builtin GlobalInvocationId
+;   %1: i32 = CompositeExtract %0, #0
+;   %2: i1 = IEqual %1, 0
+;   %3: i32 = Select %2, $1, $2
+;   %4: i32 = callthrough %3, undef
+;   store $out0, 0, %4
+;   return
+; }
+; ---- after
+; $out0 = Workgroup i32
+; $1 = function
+; $2 = function
+; compute @main {
+; b0:
+;   %0: <3 x i32> = builtin GlobalInvocationId
+;   %1: i32 = CompositeExtract %0, #0
+;   %2: i1 = IEqual %1, 0
+;   %3: i32 = Select %2, $1, $2
+;   %4: i1 = IEqual %3, $1
+;   branch %4, b2(1), b1
+; b1:
+;   %5: i1 = IEqual %3, $2
+;   branch %5, b2(2), b3
+; b2(%6: i32):
+;   store $out0, 0, %6
+;   return
+; b3:
+;   unreachable
+; }

@@ -25,6 +25,38 @@ define void @main() "hlsl.shader"="compute" "hlsl.numthreads"="64,1,1" {
   call void @report(i32 1)
   call void @report(i32 2)
   call void @report(i32 3)
+  call void @report(i32 4)
+  call void @report(i32 5)
   ret void
 }
 
+; ---- before
+; $out0 = Workgroup i32
+; callee @report {
+; b0(%0: i32, %1: token):
+;   %2: i32 = IAdd %0, 72
+;   store $out0, 0, %2
+;   return
+; }
+; compute @main {
+; b0:
+;   inline @report 0, undef
+;   inline @report 1, undef
+;   inline @report 2, undef
+;   inline @report 3, undef
+;   inline @report 4, undef
+;   inline @report 5, undef
+;   return
+; }
+; ---- after
+; $out0 = Workgroup i32
+; compute @main {
+; b0:
+;   store $out0, 0, 72
+;   store $out0, 0, 73
+;   store $out0, 0, 74
+;   store $out0, 0, 75
+;   store $out0, 0, 76
+;   store $out0, 0, 77
+;   return
+; }

@@ -7,3 +7,16 @@ define spir_kernel void @fill(ptr addrspace(1) %out) {
   ret void
 }
 
+; ---- before
+; kernel @fill {
+; b0(%0: ptr addrspace(1)):
+;   store %0, 0, 1.0
+;   return
+; }
+; ---- after
+; kernel @fill {
+; b0(%0: ptr addrspace(1)):
+;   %1: CrossWorkgroup float* = Bitcast %0
+;   Store %1, 1.0, #2, #4
+;   return
+; }

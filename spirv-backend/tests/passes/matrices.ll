@@ -12,3 +12,25 @@ define void @main() "hlsl.shader"="pixel" {
   ret void
 }
 
+; ---- before
+; $colour0 = Output <4 x float>
+; $1 = Uniform target("spirv.VulkanBuffer", <{ %Matrix }>, 2, 0) set 0 binding 0
+; fragment @main {
+; b0:
+;   %0: <4 x float> = load $1, 0
+;   store $colour0, 0, %0
+;   return
+; }
+; ---- after
+; $colour0 = Output <4 x float>
+; $1 = Uniform target("spirv.VulkanBuffer", <{ %Matrix }>, 2, 0) set 0 binding 0
+; fragment @main {
+; b0:
+;   %0: float = load $1, 0
+;   %1: float = load $1, 4
+;   %2: float = load $1, 16
+;   %3: float = load $1, 20
+;   %4: <4 x float> = CompositeConstruct %0, %1, %2, %3
+;   store $colour0, 0, %4
+;   return
+; }

@@ -7,3 +7,17 @@ define void @main() "hlsl.shader"="compute" "hlsl.numthreads"="64,1,1" {
   ret void
 }
 
+; ---- before
+; $out0 = Workgroup i32
+; compute @main {
+; b0:
+;   store sequential $out0, 0, 1
+;   return
+; }
+; ---- after
+; $out0 = Workgroup i32
+; compute @main {
+; b0:
+;   %0: i32 = exchange sequential $out0, 0, 1
+;   return
+; }

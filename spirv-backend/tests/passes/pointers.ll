@@ -12,3 +12,27 @@ define void @main() "hlsl.shader"="compute" "hlsl.numthreads"="64,1,1" {
   ret void
 }
 
+; ---- before
+; $out0 = Workgroup i32 as declared
+; compute @main {
+; b0:
+;   %0: <3 x i32> = builtin GlobalInvocationId
+;   %1: i32 = CompositeExtract %0, #0
+;   %2: i32 = offset 0, %1, 4
+;   %3: i1 = IEqual %2, 0
+;   %4: i32 = Select %3, 1, 0
+;   Store &$out0, %4
+;   return
+; }
+; ---- after
+; $out0 = Workgroup i32 as declared
+; compute @main {
+; b0:
+;   %0: <3 x i32> = builtin GlobalInvocationId
+;   %1: i32 = CompositeExtract %0, #0
+;   %2: i32 = IMul %1, 4
+;   %3: i1 = IEqual %2, 0
+;   %4: i32 = Select %3, 1, 0
+;   Store &$out0, %4
+;   return
+; }

@@ -18,3 +18,37 @@ join:
   ret void
 }
 
+; ---- before
+; $out0 = Workgroup i32
+; $1 = Function i32
+; compute @main {
+; b0:
+;   store $1, 0, 1
+;   %0: <3 x i32> = builtin GlobalInvocationId
+;   %1: i32 = CompositeExtract %0, #0
+;   %2: i1 = IEqual %1, 0
+;   branch %2, b1, b2
+; b1:
+;   store $1, 0, 2
+;   store $out0, 0, 0
+;   jump b2
+; b2:
+;   %3: i32 = load $1, 0
+;   store $out0, 0, %3
+;   return
+; }
+; ---- after
+; $out0 = Workgroup i32
+; compute @main {
+; b0:
+;   %0: <3 x i32> = builtin GlobalInvocationId
+;   %1: i32 = CompositeExtract %0, #0
+;   %2: i1 = IEqual %1, 0
+;   branch %2, b1, b2(1)
+; b1:
+;   store $out0, 0, 0
+;   jump b2(2)
+; b2(%3: i32):
+;   store $out0, 0, %3
+;   return
+; }

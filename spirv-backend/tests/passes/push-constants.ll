@@ -11,3 +11,32 @@ define void @main() "hlsl.shader"="compute" "hlsl.numthreads"="64,1,1" {
   ret void
 }
 
+; ---- before
+; $out0 = Workgroup i32
+; $push1 = PushConstant { [2 x i32] }
+; compute @main {
+; b0:
+;   %0: <3 x i32> = builtin GlobalInvocationId
+;   %1: i32 = CompositeExtract %0, #0
+;   %2: i32 = offset 0, %1, 4
+;   %3: i32 = load $push1, %2
+;   store $out0, 0, %3
+;   return
+; }
+; ---- after
+; $out0 = Workgroup i32
+; $push1 = PushConstant { [2 x i32] }
+; $push2 = Function { [2 x i32] }
+; compute @main {
+; b0:
+;   %0: i32 = load $push1, 0
+;   %1: i32 = load $push1, 4
+;   store $push2, 0, %0
+;   store $push2, 4, %1
+;   %2: <3 x i32> = builtin GlobalInvocationId
+;   %3: i32 = CompositeExtract %2, #0
+;   %4: i32 = offset 0, %3, 4
+;   %5: i32 = load $push2, %4
+;   store $out0, 0, %5
+;   return
+; }

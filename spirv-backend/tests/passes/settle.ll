@@ -22,3 +22,36 @@ end:
 !llvm.ident = !{!0}
 !0 = !{!"rustc version 1.89.0"}
 
+; ---- before
+; $0 = Workgroup i32
+; compute @main {
+; b0:
+;   %0: <3 x i32> = builtin GlobalInvocationId
+;   %1: i32 = CompositeExtract %0, #0
+;   %2: i1 = ULessThan %1, 4
+;   branch %2, b1, b4
+; b1:
+;   %3: i1 = ULessThan %1, 16
+;   branch %3, b2, b3
+; b2:
+;   store $0, 0, %1
+;   jump b4
+; b3:
+;   trap
+; b4:
+;   return
+; }
+; ---- after
+; $0 = Workgroup i32
+; compute @main {
+; b0:
+;   %0: <3 x i32> = builtin GlobalInvocationId
+;   %1: i32 = CompositeExtract %0, #0
+;   %2: i1 = ULessThan %1, 4
+;   branch %2, b1, b2
+; b1:
+;   store $0, 0, %1
+;   jump b2
+; b2:
+;   return
+; }

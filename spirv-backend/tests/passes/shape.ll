@@ -9,3 +9,21 @@ define void @main() "hlsl.shader"="compute" "hlsl.numthreads"="64,1,1" {
   ret void
 }
 
+; ---- before
+; $fits0 = Workgroup [2 x float]
+; $misfits1 = Workgroup [2 x float]
+; compute @main {
+; b0:
+;   store $fits0, 0, 1.0
+;   store $misfits1, 0, 1
+;   return
+; }
+; ---- after
+; $fits0 = Workgroup [2 x float] as declared
+; $misfits1 = Workgroup [2 x float] as words
+; compute @main {
+; b0:
+;   store $fits0, 0, 1.0
+;   store $misfits1, 0, 1
+;   return
+; }

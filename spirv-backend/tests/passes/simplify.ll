@@ -11,3 +11,26 @@ define void @main() "hlsl.shader"="compute" "hlsl.numthreads"="64,1,1" {
   ret void
 }
 
+; ---- before
+; $out0 = Workgroup i32 as declared
+; compute @main {
+; b0:
+;   %0: <3 x i32> = builtin GlobalInvocationId
+;   %1: i32 = CompositeExtract %0, #0
+;   %2: i32 = IMul %1, %1
+;   %3: i32 = IMul %1, %1
+;   %4: i32 = IAdd %2, %3
+;   Store &$out0, %4
+;   return
+; }
+; ---- after
+; $out0 = Workgroup i32 as declared
+; compute @main {
+; b0:
+;   %0: <3 x i32> = builtin GlobalInvocationId
+;   %1: i32 = CompositeExtract %0, #0
+;   %2: i32 = IMul %1, %1
+;   %3: i32 = IAdd %2, %2
+;   Store &$out0, %3
+;   return
+; }

@@ -12,3 +12,29 @@ define void @main() "hlsl.shader"="compute" "hlsl.numthreads"="64,1,1" {
   ret void
 }
 
+; ---- before
+; compute @main {
+; b0:
+;   %0: <3 x i32> = builtin GlobalInvocationId
+;   %1: i32 = CompositeExtract %0, #0
+;   %2: i8 = UConvert %1
+;   %3: i8 = IAdd %2, 1
+;   %4: i32 = UConvert %3
+;   %5: { i32, i32 } = CompositeInsert %4, 0, #1
+;   store @out, %5
+;   return
+; }
+; ---- after
+; $out0 = Workgroup { i32, i32 }
+; compute @main {
+; b0:
+;   %0: <3 x i32> = builtin GlobalInvocationId
+;   %1: i32 = CompositeExtract %0, #0
+;   %2: i32 = BitwiseAnd %1, 255
+;   %3: i32 = IAdd %2, 1
+;   %4: i32 = BitwiseAnd %3, 255
+;   %5: i32 = freeze %4
+;   store $out0, 0, 0
+;   store $out0, 4, %5
+;   return
+; }

@@ -10,3 +10,20 @@ define void @main() "hlsl.shader"="compute" "hlsl.numthreads"="64,1,1" {
 
 declare void @__spirv_DebugPrintf(ptr, ...)
 
+; ---- before
+; $format0 = Private [6 x i8]
+; compute @main {
+; b0:
+;   %0: <3 x i32> = builtin GlobalInvocationId
+;   %1: i32 = CompositeExtract %0, #0
+;   print $format0, 0, %1
+;   return
+; }
+; ---- after
+; compute @main {
+; b0:
+;   %0: <3 x i32> = builtin GlobalInvocationId
+;   %1: i32 = CompositeExtract %0, #0
+;   print "id %u", %1
+;   return
+; }

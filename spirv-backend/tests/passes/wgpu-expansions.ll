@@ -11,3 +11,25 @@ define void @main() "hlsl.shader"="compute" "hlsl.numthreads"="64,1,1" {
   ret void
 }
 
+; ---- before
+; $out0 = Workgroup i32 as declared
+; compute @main {
+; b0:
+;   %0: <3 x i32> = builtin GlobalInvocationId
+;   %1: i32 = CompositeExtract %0, #0
+;   %2: i32 = GroupNonUniformQuadSwap 3, %1, 0
+;   converge undef
+;   Store &$out0, %2
+;   return
+; }
+; ---- after
+; $out0 = Workgroup i32 as declared
+; compute @main {
+; b0:
+;   %0: <3 x i32> = builtin GlobalInvocationId
+;   %1: i32 = CompositeExtract %0, #0
+;   %2: i32 = GroupNonUniformShuffleXor 3, %1, 1
+;   converge undef
+;   Store &$out0, %2
+;   return
+; }
