@@ -46,6 +46,7 @@ fn descriptor(cx: &Context, root: &Root) -> Option<Descriptor> {
         dimension: ["1D", "2D", "3D", "Cube", "Rect", "Buffer", "SubpassData"][image.dim as usize],
         arrayed: image.arrayed,
         multisampled: image.multisampled,
+        depth: image.depth == 1,
         channel: Scalar::of(image.channel).unwrap_or(Scalar::Int(32)),
         signed: image.signed,
         format: format!("{:?}", image.format),
@@ -65,7 +66,10 @@ fn descriptor(cx: &Context, root: &Root) -> Option<Descriptor> {
         image,
         samplers: Vec::new(),
         input_attachment: root.decoration(Decoration::InputAttachmentIndex),
+        read: representation.read || !representation.written,
         written: representation.written,
+        sampled: representation.sampled,
+        compared: representation.compared,
         whole_words: representation.words && may_end_within_word,
     })
 }

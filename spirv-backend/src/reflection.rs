@@ -207,8 +207,14 @@ pub struct Descriptor {
     pub image: Option<ImageView>,
     /// The attachment that a subpass input reads.
     pub input_attachment: Option<u32>,
+    /// Whether the code does anything with it but write it.
+    pub read: bool,
     /// Whether the code may write it.
     pub written: bool,
+    /// Whether the code samples this texture, or with this sampler.
+    pub sampled: bool,
+    /// Whether any such sampling compares depths.
+    pub compared: bool,
     /// Whether the bound range must be a whole number of 32-bit words, since the code reaches its bytes through those.
     pub whole_words: bool,
 }
@@ -240,6 +246,8 @@ pub struct ImageView {
     pub arrayed: bool,
     /// Whether it has several samples for each texel.
     pub multisampled: bool,
+    /// Whether it is declared to hold depths.
+    pub depth: bool,
     /// The type of one channel.
     pub channel: Scalar,
     /// Whether integer channels are signed.
@@ -367,6 +375,8 @@ pub struct Requirements {
     /// Vulkan properties that must hold, named as the members of their structs are. A name alone is a flag that must
     /// be true, and `name:BIT` is a bit that a mask must have, as in `subgroupSupportedStages:VERTEX`.
     pub device_properties: Vec<String>,
+    /// Whether the target is `wgpu`, whose layouts must say exactly how each resource is accessed.
+    pub is_for_wgpu: bool,
     /// The names of the `wgpu::Features` to enable, such as `SHADER_F16`, if the target is `wgpu`.
     pub wgpu_features: Vec<&'static str>,
 }

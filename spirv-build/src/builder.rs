@@ -157,6 +157,12 @@ impl Build {
         self
     }
 
+    /// The same for `wgpu` 31, on which the crate must depend with the feature `spirv`.
+    pub fn wgpu_helpers(&mut self) -> &mut Self {
+        self.helpers.insert(Helpers::Wgpu);
+        self
+    }
+
     /// Embeds modules as array literals, which need no `unsafe` but take rustc about ten times as long.
     pub fn forbid_unsafe(&mut self, forbid: bool) -> &mut Self {
         self.forbid_unsafe = forbid;

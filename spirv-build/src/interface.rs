@@ -31,7 +31,10 @@ pub(crate) fn facts(reflection: &Reflection, in_code: &Settings, membership: &Me
         facts.entry_point(entry);
         facts.handover(entry, membership.has(entry) && !feeds_back);
     }
-    reflection.descriptors.iter().for_each(|descriptor| facts.descriptor(descriptor));
+    for descriptor in &reflection.descriptors {
+        facts.descriptor(descriptor);
+        facts.access(descriptor, reflection.requirements.is_for_wgpu);
+    }
     if let Some(block) = &reflection.push_constants {
         facts.add(NEEDS, "the push constants", format_args!("{} bytes", block.size));
         facts.layout("the push constants", &block.data);
@@ -139,14 +142,23 @@ impl Facts {
         if let Some(index) = descriptor.input_attachment {
             self.add(NEEDS, format_args!("the attachment of {place}"), format_args!("number {index}"));
         }
-        if descriptor.written {
-            self.add(NEEDS, format_args!("the access to {place}"), "writing");
-        }
         if descriptor.whole_words {
             self.add(NEEDS, format_args!("the range of {place}"), "whole 32-bit words");
         }
         if let Some(contents) = &descriptor.contents {
             self.layout(&place, contents);
+        }
+    }
+
+    fn access(&mut self, descriptor: &Descriptor, is_for_wgpu: bool) {
+        let place = format!("set {} binding {}", descriptor.set, descriptor.binding);
+        if is_for_wgpu {
+            self.add(NEEDS, format_args!("the access to {place}"), wgpu_access(descriptor));
+        } else if descriptor.written {
+            self.add(NEEDS, format_args!("the access to {place}"), "writing");
+        }
+        if is_for_wgpu && descriptor.sampled {
+            self.add(NEEDS, format_args!("the filtering of {place}"), "required");
         }
     }
 
@@ -220,6 +232,16 @@ pub(crate) fn scalar(scalar: Scalar) -> String {
         Scalar::Int(bits) => format!("u{bits}"),
         Scalar::Signed(bits) => format!("i{bits}"),
         Scalar::Float(bits) => format!("f{bits}"),
+    }
+}
+
+/// What an entry of wgpu's layout says of a resource, besides its kind and its view.
+pub(crate) fn wgpu_access(descriptor: &Descriptor) -> &'static str {
+    match descriptor {
+        Descriptor { image: Some(ImageView { depth: true, .. }), .. } | Descriptor { compared: true, .. } => "depths",
+        Descriptor { written: false, .. } => "reading",
+        Descriptor { image: Some(_), read: false, .. } => "writing",
+        _ => "reading and writing",
     }
 }
 

@@ -5,25 +5,12 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::SystemTime;
-use std::{env, iter};
 
 use crate::distribution::repository;
 use crate::support::app::{App, REPORTING_APP};
-use crate::support::project::{Project, target_dir};
+use crate::support::project::{Project, target_dir, toolchain, with_toolchain};
 use crate::support::watcher::{self, Watcher};
 use crate::support::{Sandbox, assert_mentions, checkout, eventually, fail, ir, log, outputs, run};
-
-fn toolchain() -> PathBuf {
-    env::var_os("SPIRV_TEST_RUST").expect("run the tests through scripts/test").into()
-}
-
-/// Gives a command the toolchain that has the wasm32 target.
-fn with_toolchain(mut command: Command) -> Command {
-    let path = env::var_os("PATH").unwrap();
-    command.env("PATH", env::join_paths(iter::once(toolchain()).chain(env::split_paths(&path))).unwrap());
-    command.env("CARGO", toolchain().join("cargo")).env_remove("RUSTC");
-    command
-}
 
 fn cargo(project: &Project, arguments: &[&str]) -> Command {
     with_toolchain(project.cargo_of(toolchain().join("cargo"), arguments))

@@ -115,6 +115,8 @@ fn the_crates_work_as_cargo_packages_them() {
 pub fn template(name: &str) -> Project {
     let project = Project::empty(name);
     project.copy(&format!("templates/{name}"), ".");
+    let has_crates = tree(&project.path("shaders")).keys().any(|path| path.ends_with("Cargo.toml"));
+    let project = if has_crates { project.with_wasm() } else { project };
     run(project.cargo(&["fmt", "--check", "--", "--config-path"]).arg(checkout()));
     // Unlike `cargo clippy`, this reuses the dependencies that are built anyway.
     let lints = log(project.cargo(&["build"]).env("RUSTC_WORKSPACE_WRAPPER", "clippy-driver"));
@@ -134,7 +136,7 @@ fn the_compute_template_works_when_copied() {
 /// `cargo generate` prefers `X.liquid` to `X`, and treats every file as a Liquid template.
 #[test]
 fn the_templates_give_cargo_generate_only_the_name_to_fill_in() {
-    for name in ["compute", "hot-reload"] {
+    for name in ["compute", "hot-reload", "wgpu-window"] {
         let mut files = tree(&checkout().join("templates").join(name));
         let liquid = String::from_utf8(files.remove("Cargo.toml.liquid").unwrap()).unwrap();
         assert_eq!(liquid.replace("{{project-name}}", name).as_bytes(), files["Cargo.toml"]);

@@ -20,4 +20,5 @@ mod support;
 mod unruly;
 mod variants;
 mod watcher;
+mod wgpu;
 mod window;

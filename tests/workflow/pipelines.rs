@@ -359,11 +359,7 @@ fn the_helpers_for_ash_make_a_pipeline_that_reads_its_vertices() {
     let printed = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
     assert_validated(&printed);
     assert_mentions(printed, &["saw [3.0, 4.0, 6.0, 7.0, 8.0]"]);
-
-    project.remove("src/main.rs");
-    project.write("src/lib.rs", "//! Shaders.\n#![deny(unsafe_code)]\n/// All.\npub mod shaders { include!(concat!(env!(\"OUT_DIR\"), \"/shaders.rs\")); }");
-    let lints = ["-Dwarnings", "-Dclippy::pedantic", "-Dmissing_docs"];
-    run(project.cargo(&["rustc", "--lib", "--"]).args(lints).env("RUSTC_WORKSPACE_WRAPPER", "clippy-driver"));
+    run(&mut project.lint_as_library());
 }
 
 #[test]

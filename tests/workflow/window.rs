@@ -221,3 +221,22 @@ fn the_hot_reload_template_works_when_copied_and_with_its_shaders_in_hlsl() {
         text.replace("uv, wave * wave", "0, 0, 1")
     });
 }
+
+#[test]
+fn the_wgpu_template_draws_with_rust_shaders_and_takes_a_new_varying() {
+    let project = template("wgpu-window");
+    let app = App::start(&project, &[]);
+    let has =
+        |colour: [u8; 3]| app.pixels().iter().any(|pixel| pixel.iter().zip(colour).all(|(a, b)| a.abs_diff(b) < 100));
+    eventually("each corner has its colour", || [RED, [0, 255, 0], BLUE, [0; 3]].into_iter().all(has));
+
+    let path = "shaders/scene/src/lib.rs";
+    let edited = (project.read(path))
+        .replace("shade: &mut Vec3,", "shade: &mut Vec3, glow: &mut f32,")
+        .replace("*shade = colour;", "*shade = colour; *glow = 1.0;")
+        .replace("shade: Vec3,", "shade: Vec3, glow: f32,")
+        .replace("shade.extend(1.0)", "(shade + glow).extend(1.0)");
+    project.write(path, edited);
+    eventually("the triangle turns white", || has([255; 3]) && !has(RED));
+    app.close();
+}

@@ -127,6 +127,7 @@ impl Needs {
             vulkan_version: is_vulkan.then_some((1, platform.vulkan_minor)),
             capabilities,
             device_properties,
+            is_for_wgpu: platform.is_wgpu(),
             wgpu_features: Vec::new(),
             spirv_extensions: listed(&|&(_, ((name, since), _))| (name, minor < since)),
             device_features: listed(&|&(feature, _)| (feature, is_vulkan)),

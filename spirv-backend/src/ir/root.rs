@@ -103,6 +103,9 @@ pub struct Representation {
     pub words: bool,
     pub read: bool,
     pub written: bool,
+    /// Whether it is the texture or the sampler of any sampling, and of one that compares depths.
+    pub sampled: bool,
+    pub compared: bool,
     /// Whether invocations may write different bytes of one word at once.
     pub shared_words: bool,
     /// Whether any of its texels is accessed as `volatile`, or all of device memory must be.

@@ -68,9 +68,15 @@ fn note_other_use(b: &mut Builder, value: Value, options: &Options) -> Fallible 
         let chosen = representation(b.cx, storage_of(b, root).0, options)?;
         chosen.written |= matches!(op.opcode(), Some(S::ImageWrite | S::CooperativeMatrixStoreKHR));
         chosen.read |= op.family() == Family::TexelRead;
+        chosen.sampled |= op.family().takes_sampler();
+        chosen.compared |= op.opcode().is_some_and(compares_depth);
         chosen.words |= op.family() == Family::CooperativeAccess;
     }
     Ok(())
+}
+
+fn compares_depth(opcode: S) -> bool {
+    rspirv::grammar::INSTRUCTION_TABLE.get(opcode).opname.contains("Dref")
 }
 
 /// A root starts out typed, if its type allows.

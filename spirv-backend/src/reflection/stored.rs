@@ -160,15 +160,16 @@ records! {
     StageBlock { name, kind, data }
     KernelArgument { name, type_name, kind }
     Descriptor {
-        name, samplers, set, binding, implicit, kind, count, contents, image, input_attachment, written, whole_words
+        name, samplers, set, binding, implicit, kind, count, contents, image, input_attachment,
+        read, written, sampled, compared, whole_words
     }
-    ImageView { dimension, arrayed, multisampled, channel, signed, format }
+    ImageView { dimension, arrayed, multisampled, depth, channel, signed, format }
     PushConstants { name, size, data }
     SpecConstant { id, name, scalar, default }
     Member { name, offset, data }
     Requirements {
         spirv_version, vulkan_version, capabilities, spirv_extensions, device_features, device_extensions,
-        device_properties, wgpu_features
+        device_properties, is_for_wgpu, wgpu_features
     }
 }
 

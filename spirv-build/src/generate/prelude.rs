@@ -257,6 +257,7 @@ pub enum ArgumentKind {
 
 /// A resource in a descriptor set. Heaps put several on one binding.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(clippy::struct_excessive_bools)]
 pub struct Descriptor {
     /// The resource's name. It may be empty.
     pub name: &'static str,
@@ -270,10 +271,35 @@ pub struct Descriptor {
     pub count: Option<u32>,
     /// The attachment that a subpass input reads.
     pub input_attachment: Option<u32>,
+    /// The view that an image or a texel buffer needs.
+    pub image: Option<ImageView>,
+    /// Whether the code does anything with it but write it.
+    pub read: bool,
     /// Whether the code may write it.
     pub written: bool,
+    /// Whether the code samples this texture, or with this sampler.
+    pub sampled: bool,
+    /// Whether any such sampling compares depths.
+    pub compared: bool,
     /// Whether the bound range must be a whole number of 32-bit words.
     pub whole_words: bool,
+}
+
+/// What the view behind an image descriptor must match.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ImageView {
+    /// `1D`, `2D`, `3D`, `Cube`, `Buffer` or `SubpassData`.
+    pub dimension: &'static str,
+    /// Whether it has layers.
+    pub arrayed: bool,
+    /// Whether it has several samples for each texel.
+    pub multisampled: bool,
+    /// Whether it is declared to hold depths.
+    pub depth: bool,
+    /// The type of one channel.
+    pub channel: Scalar,
+    /// SPIR-V's name for the format, such as `Rgba32f` or `Unknown`.
+    pub format: &'static str,
 }
 
 /// A descriptor type. `kind as i32` is its `VkDescriptorType`.

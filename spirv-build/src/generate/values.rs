@@ -1,8 +1,8 @@
 //! Rust expressions for the types of the prelude. `Debug` spells strings, options and arrays as Rust does.
 
 use spirv_backend::reflection::{
-    ArgumentKind, DataType, Descriptor, EntryPoint, KernelArgument, Requirements, Scalar, SpecConstant, StageBlock,
-    StageVariable,
+    ArgumentKind, DataType, Descriptor, EntryPoint, ImageView, KernelArgument, Requirements, Scalar, SpecConstant,
+    StageBlock, StageVariable,
 };
 
 use crate::pipeline::layout::{Binding, Layout, PushRange, Resource};
@@ -76,11 +76,28 @@ impl Values<'_> {
 
     pub fn descriptor(self, descriptor: &Descriptor) -> String {
         let Self { root } = self;
-        let Descriptor { name, set, binding, count, input_attachment, written, whole_words, .. } = descriptor;
+        let Descriptor { name, set, binding, count, input_attachment, .. } = descriptor;
+        let Descriptor { read, written, sampled, compared, whole_words, .. } = descriptor;
         let kind = descriptor.kind.name();
+        let image = option(descriptor.image.as_ref(), |view| self.image_view(view));
         format!(
             "{root}Descriptor {{ name: {name:?}, set: {set}, binding: {binding}, kind: {root}DescriptorKind::{kind}, \
-            count: {count:?}, input_attachment: {input_attachment:?}, written: {written}, whole_words: {whole_words} }}"
+            count: {count:?}, input_attachment: {input_attachment:?}, image: {image}, read: {read}, \
+            written: {written}, sampled: {sampled}, compared: {compared}, \
+            whole_words: {whole_words} }}"
+        )
+    }
+
+    fn image_view(self, view: &ImageView) -> String {
+        let Self { root } = self;
+        let ImageView { dimension, arrayed, multisampled, depth, format, .. } = view;
+        let channel = self.scalar(match view.channel {
+            Scalar::Int(bits) if view.signed => Scalar::Signed(bits),
+            channel => channel,
+        });
+        format!(
+            "{root}ImageView {{ dimension: {dimension:?}, arrayed: {arrayed}, multisampled: {multisampled}, \
+            depth: {depth}, channel: {channel}, format: {format:?} }}"
         )
     }
 

@@ -192,6 +192,7 @@ fn requirements(parts: &[Part], layout: &Layout) -> Requirements {
     for one in parts.iter().map(|part| &part.reflection.requirements) {
         all.spirv_version = all.spirv_version.max(one.spirv_version);
         all.vulkan_version = all.vulkan_version.max(one.vulkan_version);
+        all.is_for_wgpu |= one.is_for_wgpu;
         add(&mut all.capabilities, &one.capabilities);
         add(&mut all.spirv_extensions, &one.spirv_extensions);
         add(&mut all.device_features, &one.device_features);

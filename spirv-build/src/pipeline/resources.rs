@@ -6,9 +6,11 @@ use spirv_backend::reflection::{Descriptor, ImageView};
 use super::Part;
 use super::agreement::{self, Difference};
 use super::layout::{Layout, Resource, common_kind};
-use crate::interface::view;
+use crate::interface::{view, wgpu_access};
 
 pub(super) fn conflicts(parts: &[Part], layout: &Layout) -> Vec<Diagnostic> {
+    let is_for_wgpu = parts.iter().any(|part| part.reflection.requirements.is_for_wgpu);
+    let compare = if is_for_wgpu { compare_for_wgpu } else { compare };
     let mut found = Vec::new();
     for binding in &layout.bindings {
         let resolve = |&Resource { user, index }: &Resource| (&parts[user], &parts[user].reflection.descriptors[index]);
@@ -72,6 +74,12 @@ fn compare(first: &Descriptor, second: &Descriptor) -> Result<(), Difference> {
         Some((one, other)) => agreement::compare(one, other),
         None => Ok(()),
     }
+}
+
+fn compare_for_wgpu(first: &Descriptor, second: &Descriptor) -> Result<(), Difference> {
+    compare(first, second)?;
+    let [one, other] = [first, second].map(|it| format!("wgpu's {} for {}", it.kind.name(), wgpu_access(it)));
+    if one == other { Ok(()) } else { Err([one, other]) }
 }
 
 fn can_share_a_view(first: &ImageView, second: &ImageView) -> bool {

@@ -1,9 +1,10 @@
 //! Cargo projects outside the checkout. They share one target folder, so each dependency is built once.
 
-use std::fs;
+use std::ffi::OsStr;
 use std::ops::Deref;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::{env, fs, iter};
 
 use super::{Sandbox, checkout, run};
 
@@ -16,9 +17,22 @@ pub fn cargo_environment(command: &mut Command) -> &mut Command {
     command.env("CARGO_TARGET_DIR", target_dir()).env("CARGO_PROFILE_DEV_DEBUG", "false").env("CARGO_INCREMENTAL", "0")
 }
 
+pub fn toolchain() -> PathBuf {
+    env::var_os("SPIRV_TEST_RUST").expect("run the tests through scripts/test").into()
+}
+
+/// Gives a command the toolchain that has the wasm32 target.
+pub fn with_toolchain(mut command: Command) -> Command {
+    let path = env::var_os("PATH").unwrap();
+    command.env("PATH", env::join_paths(iter::once(toolchain()).chain(env::split_paths(&path))).unwrap());
+    command.env("CARGO", toolchain().join("cargo")).env_remove("RUSTC");
+    command
+}
+
 pub struct Project {
     sandbox: Sandbox,
     name: String,
+    has_wasm: bool,
 }
 
 impl Deref for Project {
@@ -38,10 +52,11 @@ impl Project {
         let patches = [
             patch("spirv-build", "spirv-build"),
             patch("spirv-reload", "spirv-reload"),
+            patch("spirv-shader", "spirv-shader"),
             patch("spirv-watch", "cli-watch"),
         ];
         sandbox.write(".cargo/config.toml", format!("[patch.crates-io]\n{}", patches.concat()));
-        Self { sandbox, name: name.to_owned() }
+        Self { sandbox, name: name.to_owned(), has_wasm: false }
     }
 
     /// A program whose build script runs `script`, and which prints the name and words of every shader.
@@ -55,18 +70,39 @@ impl Project {
         project
     }
 
+    /// Its commands get the toolchain that has the wasm32 target.
+    pub fn with_wasm(self) -> Self {
+        Self { has_wasm: true, ..self }
+    }
+
+    pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
+        let command = self.sandbox.command(program);
+        if self.has_wasm { with_toolchain(command) } else { command }
+    }
+
     pub fn write_main(&self, body: &str) {
         let module = r#"mod shaders { include!(concat!(env!("OUT_DIR"), "/shaders.rs")); }"#;
         self.write("src/main.rs", format!("{module}\nfn main() {{\n{body}\n}}\n"));
     }
 
     pub fn cargo(&self, arguments: &[&str]) -> Command {
-        self.cargo_of(env!("CARGO").into(), arguments)
+        self.cargo_of(if self.has_wasm { toolchain().join("cargo") } else { env!("CARGO").into() }, arguments)
     }
 
     pub fn cargo_of(&self, program: PathBuf, arguments: &[&str]) -> Command {
         let mut command = self.command(program);
         cargo_environment(&mut command).args(arguments);
+        command
+    }
+
+    /// Turns the program into a library that exports its shaders, and returns a command that lints it strictly.
+    pub fn lint_as_library(&self) -> Command {
+        let module = r#"pub mod shaders { include!(concat!(env!("OUT_DIR"), "/shaders.rs")); }"#;
+        self.remove("src/main.rs");
+        self.write("src/lib.rs", format!("//! Shaders.\n#![deny(unsafe_code)]\n/// All.\n{module}"));
+        // Unlike `cargo clippy`, this reuses the dependencies that are built anyway.
+        let mut command = self.cargo(&["rustc", "--lib", "--", "-Dwarnings", "-Dclippy::pedantic", "-Dmissing_docs"]);
+        command.env("RUSTC_WORKSPACE_WRAPPER", "clippy-driver");
         command
     }
 

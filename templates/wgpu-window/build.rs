@@ -1,0 +1,3 @@
+fn main() {
+    spirv_build::Build::new("shaders").wgpu_helpers().derive("bytemuck::Pod").derive("bytemuck::Zeroable").compile();
+}
