@@ -3,14 +3,16 @@
 //! Inlining one call can make the target of another known, or bring in more functions whose addresses are taken. So
 //! this goes in rounds. Known targets come first, and a test ends in the same call again until no function is left.
 
+use std::cell::LazyCell;
+
 use rustc_hash::{FxHashMap, FxHashSet};
-use spirv::Op as S;
 
 use super::Callees;
+use super::points_to::{PointsTo, is_vtable};
 use crate::diagnostic::{Fallible, fault};
 use crate::ir::{
-    Builder, Cfg, Compound, Context, Exit, Function, IndirectCall, Lists, Module, Op, Rewrite, RootId, RootKind,
-    SymbolId, Transfer, Type, Value,
+    Builder, Cfg, Compound, Context, Exit, Function, IndirectCall, Module, Op, Rewrite, RootId, RootKind, SymbolId,
+    Transfer, Type, Value,
 };
 use crate::limits::MAX_REENTRIES;
 
@@ -27,42 +29,22 @@ struct Targets {
 }
 
 fn function_at(cx: &Context, pointer: Value) -> Option<(RootId, SymbolId)> {
-    let root = cx.constants.root_within(pointer)?;
+    function_of(cx, cx.constants.root_within(pointer)?)
+}
+
+fn function_of(cx: &Context, root: RootId) -> Option<(RootId, SymbolId)> {
     if let RootKind::Function(symbol) = cx[root].kind { Some((root, symbol)) } else { None }
 }
 
-/// The functions that flow into a pointer, unless it may also come from memory.
-fn traced(cx: &Context, f: &Function, incoming: &Lists<Value>, pointer: Value) -> Option<Vec<(RootId, SymbolId)>> {
-    let mut seen = FxHashSet::default();
-    let mut stack = vec![pointer];
-    let mut found = Vec::new();
-    while let Some(value) = stack.pop() {
-        let sources = match f.op(value) {
-            None => {
-                found.extend(function_at(cx, value));
-                continue;
-            }
-            Some(Op::Parameter) => &incoming[value.index()],
-            Some(Op::Spirv(S::Select)) => &f.operands(value)[1..],
-            Some(Op::Address) => &f.operands(value)[..1],
-            Some(_) => return None,
-        };
-        stack.extend(sources.iter().filter(|&&source| seen.insert(source)));
-    }
-    Some(found)
-}
-
-/// The functions that memory may hold for a call. `mentioned` are the roots that the code itself names.
-fn guessed(cx: &Context, mentioned: &[RootId], slot: Option<u32>) -> Vec<(RootId, SymbolId)> {
-    let named =
-        |&root: &RootId| if let RootKind::Function(symbol) = cx[root].kind { Some((root, symbol)) } else { None };
-    let mut found: Vec<_> = mentioned.iter().filter_map(named).filter(|_| slot.is_none()).collect();
+/// The functions that a call can mean, to judge by its place in a vtable. `mentioned` are the roots that the code names.
+fn plausible(cx: &Context, mentioned: &[RootId], slot: Option<u32>) -> FxHashSet<RootId> {
+    let mut found: FxHashSet<_> = mentioned.iter().copied().collect();
     for holder in cx.with_roots_within(mentioned.to_vec()) {
         // Stable Rust cannot take a plain pointer out of a vtable.
-        let is_vtable = cx.is_rust && cx[holder].name.starts_with("vtable.");
+        let is_vtable = is_vtable(cx, holder);
         let pieces = cx[holder].initial.iter().flatten();
         let pieces = pieces.filter(|piece| slot.map_or(!is_vtable, |slot| piece.offset == slot));
-        found.extend(pieces.filter_map(|piece| function_at(cx, piece.value)));
+        found.extend(pieces.filter_map(|piece| cx.constants.root_within(piece.value)));
     }
     found
 }
@@ -88,15 +70,19 @@ impl Round {
         if sites.iter().any(is_certain) {
             sites.retain(is_certain);
         }
-        let incoming = f.incoming(&order);
+        let points_to = LazyCell::new(|| PointsTo::find(cx, f, &order));
         let mentioned = f.mentions(&order, |value| cx.constants.root_within(value));
         let targets = |site: &(Value, u32)| {
             let call = cx.indirect_calls[site.1 as usize].clone();
             let pointer = f.operands(site.0)[0];
-            let mut functions = traced(cx, f, &incoming, pointer).unwrap_or_else(|| guessed(cx, &mentioned, call.slot));
+            let mut functions = Vec::from_iter(function_at(cx, pointer));
+            if !is_certain(site) {
+                let plausible = plausible(cx, &mentioned, call.slot);
+                let arriving = points_to.roots(pointer).filter(|root| plausible.contains(root));
+                functions.extend(arriving.filter_map(|root| function_of(cx, root)));
+            }
             functions.retain(|(root, _)| !call.excluded.contains(root));
             functions.sort_unstable();
-            functions.dedup();
             (site.0, Targets { call, functions, is_certain: is_certain(site) })
         };
         (!sites.is_empty()).then(|| Self { calls: sites.iter().map(targets).collect() })

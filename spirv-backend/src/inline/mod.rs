@@ -4,6 +4,7 @@
 //! copied many times is small.
 
 pub mod indirect;
+mod points_to;
 mod splice;
 
 use rustc_hash::FxHashMap;
