@@ -226,6 +226,7 @@ fn mark_loops(b: &mut Builder) -> Fallible {
 fn check_stages(c: &mut Compilation) -> Fallible {
     for unit in &mut c.units {
         memory::bind::check_sharing(&c.program.cx, unit)?;
+        stages::widen_patch_barriers(&mut c.program.cx, unit);
         stages::check(&mut c.program.cx, unit)?;
     }
     Ok(())

@@ -70,6 +70,23 @@ pub fn lower_discards(b: &mut Builder) -> Fallible {
     })
 }
 
+/// A patch can wait as a workgroup does, but under GLSL's memory model the next scope of memory is the device.
+pub fn widen_patch_barriers(cx: &mut Context, unit: &mut Unit) {
+    if unit.stage() != Some(Stage::TessellationControl) {
+        return;
+    }
+    let b = &mut Builder::new(cx, &mut unit.function);
+    for value in b.f.live_insts() {
+        if matches!(b.f[value].op.opcode(), Some(S::ControlBarrier | S::MemoryBarrier))
+            && let [.., memory, _] = *b.f.operands(value)
+            && b.number(memory) == Some(Scope::Workgroup as u64)
+        {
+            let position = b.f.operands(value).len() - 2;
+            b.f.operands_mut(value)[position] = b.word(Scope::Device as u32);
+        }
+    }
+}
+
 pub fn check(cx: &mut Context, unit: &mut Unit) -> Fallible {
     let variables = unit.variables(cx);
     let (Role::Entry(entry), f) = (&mut unit.role, &unit.function) else { return Ok(()) };
