@@ -99,6 +99,8 @@ pub enum Op {
     NonUniform,
     /// `[handle, coordinate]`: the pointer to a texel. Device memory counts as an image, with addresses as coordinates.
     Texel,
+    /// `[base]`: the coordinate of a pointer to a texel. It is undefined for any other.
+    Coordinate,
     /// `[image, sampler, operands...]`: an instruction on an image of this type. The sampler may be undefined.
     Image(S, Type),
     /// `[handle]`: how many elements a buffer of this type has.
@@ -184,6 +186,7 @@ impl Op {
             | Self::Element
             | Self::NonUniform
             | Self::Texel
+            | Self::Coordinate
             | Self::Length(_) => PURE,
         }
     }

@@ -7,6 +7,7 @@ pub mod addresses;
 mod atomics;
 pub mod bind;
 mod decorations;
+pub mod device_addresses;
 mod images;
 pub mod kernel;
 mod layout;

@@ -25,6 +25,8 @@ pub struct Origins {
     escaped: Vec<RootId>,
     /// What [`Origin::Many`] stands for.
     flowing: Vec<RootId>,
+    /// Each operand that is not used as a base, with its user.
+    other_uses: Vec<(Value, Value)>,
 }
 
 /// Whether a value passes on the bases that flow into it.
@@ -37,6 +39,14 @@ fn carries(b: &Builder, value: Value) -> bool {
 
 impl Origins {
     pub fn find(b: &Builder, order: &[BlockId]) -> Fallible<Self> {
+        let mut origins = Self::flow(b, order);
+        let other_uses = std::mem::take(&mut origins.other_uses);
+        origins.find_escapes(b, &other_uses, order)?;
+        Ok(origins)
+    }
+
+    /// Follows only bases that stay values.
+    pub fn flow(b: &Builder, order: &[BlockId]) -> Self {
         let mut flows = Vec::new();
         let mut other_uses = Vec::new();
         for &block in order {
@@ -52,8 +62,9 @@ impl Origins {
                         flows.push((operands[0], value));
                         other_uses.push((operands[0], value));
                     }
-                    // A test for null tells nothing of a texel's coordinate, and needs nothing of it.
-                    Op::Spirv(S::IEqual | S::INotEqual) if b.number(operands[1]) == Some(0) => {}
+                    // A test for null or for a root tells nothing of a texel's coordinate, and needs nothing of it.
+                    Op::Spirv(S::IEqual | S::INotEqual) if operands[1].is_constant() => {}
+                    Op::Coordinate => {}
                     _ => {
                         let others =
                             operands.iter().enumerate().filter(|(place, _)| !op.base_positions().contains(place));
@@ -67,10 +78,9 @@ impl Origins {
             }
         }
         let flowing = flows.iter().filter_map(|flow| b.cx.constants.root(flow.0)).collect();
-        let mut origins = Self { of_value: vec![Vec::new(); b.f.len()], escaped: Vec::new(), flowing };
+        let mut origins = Self { of_value: vec![Vec::new(); b.f.len()], escaped: Vec::new(), flowing, other_uses };
         origins.propagate(b, flows);
-        origins.find_escapes(b, &other_uses, order)?;
-        Ok(origins)
+        origins
     }
 
     /// Another module numbers its roots differently, so no base may get into memory that it can reach.
@@ -119,6 +129,8 @@ impl Origins {
                 match origin {
                     Origin::Root(root) if !is_harmless => escaping.push(root),
                     Origin::Many if !is_harmless => escaping.append(&mut flowing),
+                    // What is left of such addresses only stands for the other roots.
+                    Origin::Texel if b.f[user].op == Op::Address && self.is_only_of_device(b, operand) => {}
                     Origin::Texel => {
                         let fault = fault!(
                             "the pointer to a texel or to device memory cannot be compared, cast or kept in memory"
@@ -141,6 +153,11 @@ impl Origins {
         escaping.dedup();
         self.escaped = escaping;
         Ok(())
+    }
+
+    /// Whether no image is among a base's roots.
+    fn is_only_of_device(&self, b: &Builder, base: Value) -> bool {
+        self.all_roots(b, base).into_iter().all(|root| b.cx.types.image(b.cx[root].ty).is_none())
     }
 
     fn of(&self, b: &Builder, value: Value) -> Vec<Origin> {

@@ -95,14 +95,8 @@ impl Place {
     /// The two words of the device address that lies a signed number of bytes further on.
     pub fn device_address(self, b: &mut Builder, offset: Value) -> Value {
         let coordinate = self.coordinate.unwrap_or_else(|| b.zero(Type::I32.with_lanes(3)));
-        let [low, high] = [0, 1].map(|lane| b.extract(coordinate, lane));
-        let moved = b.add(low, offset);
-        let wraps = b.ult(moved, low);
-        let carry = b.zext(wraps, Type::I32);
-        let sign = b.ashr(offset, 31);
-        let step = b.add(sign, carry);
-        let high = b.add(high, step);
-        b.gather(&[moved, high])
+        let words = displace(b, coordinate, offset);
+        b.gather(&words)
     }
 
     pub fn device_pointer(self, b: &mut Builder, offset: Value, pointee: Type) -> Value {
@@ -152,4 +146,15 @@ impl Place {
         let value = b.bitcast(value, ty);
         b.spirv(S::Store, Type::VOID, &[&[pointer, value], &literals[..]].concat())
     }
+}
+
+/// The two words of the device address that lies a signed number of bytes after a coordinate.
+pub fn displace(b: &mut Builder, coordinate: Value, offset: Value) -> [Value; 2] {
+    let [low, high] = [0, 1].map(|lane| b.extract(coordinate, lane));
+    let moved = b.add(low, offset);
+    let wraps = b.ult(moved, low);
+    let carry = b.zext(wraps, Type::I32);
+    let sign = b.ashr(offset, 31);
+    let step = b.add(sign, carry);
+    [moved, b.add(high, step)]
 }

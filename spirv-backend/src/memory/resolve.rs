@@ -98,7 +98,7 @@ pub fn resolve(b: &mut Builder) -> Fallible {
     if b.cx.platform.linkage {
         Origins::check_private(b, &order)?;
     }
-    if insts.iter().all(|&value| b.f[value].op != Op::Texel && is_resolved(b, value)) {
+    if insts.iter().all(|&value| !matches!(b.f[value].op, Op::Texel | Op::Coordinate) && is_resolved(b, value)) {
         return Ok(());
     }
     let mut resolver = Resolver { origins: Origins::find(b, &order)?, coordinates: FxHashMap::default() };
@@ -146,6 +146,7 @@ impl Resolver {
                 self.coordinates.insert(value, b.select(condition, then, otherwise));
                 Ok(Rewrite::Keep)
             }
+            (Op::Coordinate, &[base]) => Ok(Rewrite::Replace(self.coordinate(b, base))),
             _ if is_resolved(b, value) => Ok(Rewrite::Keep),
             (op, operands) => {
                 self.dispatch(b, Operation::of(b, value), operands.to_vec(), op.base_positions()).map(Rewrite::Replace)

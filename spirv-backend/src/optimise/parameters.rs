@@ -1,6 +1,7 @@
 //! Afterwards a block's parameter holds a pointer's parts or an object itself, and not the word that stood for it.
 //!
 //! A promoted variable merges such words. The operation that takes the word apart moves up to where each was made.
+//! Where only addresses merge, the word is made anew from the merged parts, so that comparisons of it fold too.
 
 use rustc_hash::FxHashMap;
 
@@ -11,20 +12,29 @@ type Projection = (Op, Type);
 
 /// Returns whether it moved any.
 pub fn unpack(b: &mut Builder) -> bool {
-    let is_projection = |op| matches!(op, Op::BaseOf | Op::OffsetOf | Op::Unwrap);
-    if !b.f.has_had(|inst| is_projection(inst.op)) {
+    if !b.f.has_had(|inst| is_projection(inst.op) || inst.op == Op::Address) {
         return false;
     }
     let cfg = Cfg::of(b.f);
-    let mut users = b.f.insts_in(&cfg.order);
-    users.retain(|&user| is_projection(b.f[user].op) && b.f.op(b.f.operands(user)[0]) == Some(Op::Parameter));
-    if users.is_empty() {
+    let flows = Flows::of(b, &cfg.order);
+    if flows.packed.is_empty() {
         return false;
     }
-    let is_packed = find_packed(b, &cfg.order);
+    let is_packed = flows.reach(b, &flows.packed);
+    let is_mixed = flows.reach(b, &flows.other);
+    let mut users = b.f.insts_in(&cfg.order);
+    users.retain(|&user| is_projection(b.f[user].op) && b.f.op(b.f.operands(user)[0]) == Some(Op::Parameter));
     users.retain(|&user| is_packed[b.f.operands(user)[0].index()]);
+    let parameters = cfg.order.iter().flat_map(|&block| b.f[block].parameters.iter().map(move |&word| (block, word)));
+    let addresses: Vec<_> = parameters.filter(|(_, word)| is_packed[word.index()] && !is_mixed[word.index()]).collect();
     let mut unpacker =
         Unpacker { homes: b.f.homes(&cfg.order), is_packed, projected: FxHashMap::default(), pending: Vec::new() };
+    let mut remade = Vec::new();
+    for &(block, word) in &addresses {
+        b.at = b.f[word].at;
+        let parts = [Op::BaseOf, Op::OffsetOf].map(|op| unpacker.project(b, (op, Type::I32), word));
+        remade.push(b.prepend(block, |b| b.push(Op::Address, Type::I32, &parts)));
+    }
     for &user in &users {
         b.at = b.f[user].at;
         let projected = unpacker.project(b, (b.f[user].op, b.f[user].ty), b.f.operands(user)[0]);
@@ -43,37 +53,67 @@ pub fn unpack(b: &mut Builder) -> bool {
             edges.for_each(|edge| edge.arguments.push(argument));
         }
     }
+    for (&(_, word), address) in addresses.iter().zip(remade) {
+        b.f.replace(word, address);
+    }
     for &block in &cfg.order {
         let mut insts = std::mem::take(&mut b.f[block].insts);
         insts.retain(|&value| b.f.resolve(value) == value);
         b.f[block].insts = insts;
     }
     b.f.resolve_uses(&cfg.order);
-    !users.is_empty()
+    !users.is_empty() || !addresses.is_empty()
 }
 
-/// For each parameter, whether an address or a stand-in flows into it.
-fn find_packed(b: &Builder, order: &[BlockId]) -> Vec<bool> {
-    let mut flows = Vec::new();
-    let mut news = Vec::new();
-    for edge in order.iter().flat_map(|&block| &b.f[block].exit.edges) {
-        for (&parameter, &argument) in b.f[edge.target].parameters.iter().zip(&edge.arguments) {
-            match b.f.op(argument) {
-                Some(Op::Parameter) => flows.push((argument, parameter)),
-                Some(Op::Wrap) => news.push(parameter),
-                _ => news.extend(b.as_address(argument).map(|_| parameter)),
+fn is_projection(op: Op) -> bool {
+    matches!(op, Op::BaseOf | Op::OffsetOf | Op::Unwrap)
+}
+
+/// What flows into a function's parameters.
+#[derive(Default)]
+struct Flows {
+    /// From one parameter to another, sorted.
+    between: Vec<(Value, Value)>,
+    /// The parameters that get an address or a stand-in.
+    packed: Vec<Value>,
+    /// Those that get anything but an address or a constant.
+    other: Vec<Value>,
+}
+
+impl Flows {
+    fn of(b: &Builder, order: &[BlockId]) -> Self {
+        let mut flows = Self { other: b.f[BlockId::ENTRY].parameters.clone(), ..Self::default() };
+        for edge in order.iter().flat_map(|&block| &b.f[block].exit.edges) {
+            let passed = b.f[edge.target].parameters.iter().zip(&edge.arguments);
+            for (&parameter, &argument) in passed.filter(|&(&parameter, _)| b.f.resolve(parameter) == parameter) {
+                let argument = b.f.resolve(argument);
+                match b.f.op(argument) {
+                    Some(Op::Parameter) => flows.between.push((argument, parameter)),
+                    _ if b.as_address(argument).is_some() => flows.packed.push(parameter),
+                    Some(op) => {
+                        flows.other.push(parameter);
+                        flows.packed.extend((op == Op::Wrap).then_some(parameter));
+                    }
+                    None => {}
+                }
             }
         }
+        flows.between.sort_unstable();
+        flows
     }
-    flows.sort_unstable();
-    let mut is_packed = vec![false; b.f.len()];
-    while let Some(parameter) = news.pop() {
-        if !std::mem::replace(&mut is_packed[parameter.index()], true) {
-            let onward = &flows[flows.partition_point(|&(from, _)| from < parameter)..];
-            news.extend(onward.iter().take_while(|&&(from, _)| from == parameter).map(|&(_, to)| to));
+
+    /// For each value, whether it is one of these parameters or gets what they hold.
+    fn reach(&self, b: &Builder, parameters: &[Value]) -> Vec<bool> {
+        let mut is_reached = vec![false; b.f.len()];
+        let mut news = parameters.to_vec();
+        while let Some(parameter) = news.pop() {
+            if !std::mem::replace(&mut is_reached[parameter.index()], true) {
+                let onward = &self.between[self.between.partition_point(|&(from, _)| from < parameter)..];
+                news.extend(onward.iter().take_while(|&&(from, _)| from == parameter).map(|&(_, to)| to));
+            }
         }
+        is_reached
     }
-    is_packed
 }
 
 struct Unpacker {

@@ -70,7 +70,8 @@ pub fn thread_jumps(b: &mut Builder) -> bool {
 /// A copy of the block that ends in a jump, if the arguments of this edge decide its exit.
 fn copy_for(b: &mut Builder, block: BlockId, (from, edge): EdgeId) -> Option<(BlockId, Substitution)> {
     let arguments = &b.f[from].exit.edges[edge].arguments;
-    arguments.iter().find(|&&argument| argument.is_constant() || b.f[argument].op == Op::Address)?;
+    let is_telling = |op| matches!(op, Op::Address | Op::Element | Op::Texel);
+    arguments.iter().find(|&&argument| b.f.op(argument).is_none_or(is_telling))?;
     let mut substitution: Substitution = b.f[block].parameters.iter().copied().zip(arguments.iter().copied()).collect();
     b.block = b.f.add_block();
     for value in b.f[block].insts.clone() {

@@ -36,7 +36,8 @@ pub const SETTLED: Invariant = without!(Op::Copy { .. } | Op::Fill { .. } | Op::
 pub const TEXTS_READ: Invariant = without!(Op::Panic(_));
 pub const BOUND: Invariant = without!(Op::Handle(..) | Op::NameBuffer(_));
 pub const ADDRESSED: Invariant = without!(Op::Address | Op::BaseOf | Op::OffsetOf);
-pub const LOWERED: Invariant = without!(Op::Access(_) | Op::Image(..) | Op::Length(_) | Op::OnVariables(_));
+pub const LOWERED: Invariant =
+    without!(Op::Access(_) | Op::Coordinate | Op::Image(..) | Op::Length(_) | Op::OnVariables(_));
 pub const PLAIN_POINTERS: Invariant =
     without!(Op::Offset | Op::Element | Op::Texel | Op::NonUniform | Op::HighWord | Op::BaseOfHighWord);
 pub const STRUCTURED: Invariant = without!(Op::LoopToken | Op::Converge);

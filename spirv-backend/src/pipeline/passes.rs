@@ -72,6 +72,7 @@ pub const LEGALISING: &[Pass] = &[
 pub const LOWERING: &[Pass] = &[
     pass("texts", LOGICAL, read_texts, invariants::TEXTS_READ),
     pass("bind", LOGICAL, bind, invariants::BOUND),
+    pass("device-addresses", LOGICAL, |c| c.each(memory::device_addresses::widen), invariants::NOTHING_NEW),
     pass("addresses", LOGICAL, |c| memory::addresses::assign(&mut c.program.cx, &mut c.units), invariants::ADDRESSED),
     pass(
         "sampling-offsets",

@@ -12,7 +12,7 @@ mod copies;
 mod handles;
 mod initialisers;
 mod integers;
-mod limbs;
+pub mod limbs;
 pub mod native_i64;
 mod operations;
 mod parts;

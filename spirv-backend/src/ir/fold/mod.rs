@@ -71,7 +71,8 @@ impl Builder<'_> {
                 {
                     Some(condition)
                 }
-                None => (then == otherwise).then_some(then),
+                None if then == otherwise => Some(then),
+                None => self.fold_choice_of_addresses(condition, [then, otherwise]),
             },
             (Op::Spirv(opcode), &[x]) => self.fold_cast(opcode, ty, x),
             (Op::Spirv(opcode), &[x, y]) => self.fold_binary(opcode, ty, x, y),

@@ -64,6 +64,19 @@ impl Builder<'_> {
         Some(self.select(condition, then, otherwise))
     }
 
+    /// Keeps the parts of a pointer in sight.
+    pub(super) fn fold_choice_of_addresses(&mut self, condition: Value, words: [Value; 2]) -> Option<Value> {
+        let is_address = |word: &Value| self.f.op(*word) == Some(Op::Address);
+        if !words.iter().any(is_address) || !words.iter().all(|word| is_address(word) || word.is_constant()) {
+            return None;
+        }
+        let parts = [Op::BaseOf, Op::OffsetOf].map(|op| {
+            let [then, otherwise] = words.map(|word| self.push(op, Type::I32, &[word]));
+            self.select(condition, then, otherwise)
+        });
+        Some(self.push(Op::Address, Type::I32, &parts))
+    }
+
     /// Arithmetic on an address, where the place of its object does not matter.
     pub(super) fn fold_on_address(&mut self, opcode: S, ty: Type, x: Value, y: Value) -> Option<Value> {
         let left = self.as_address(x)?;
