@@ -4,7 +4,6 @@ use super::instructions::{self, NO_OPERANDS, of_sample};
 use super::{DIM_SHIFT, Dimensionality, Image, SampleType};
 use crate::glam::IVec2;
 use crate::operand::{IMAGE, KIND_BITS};
-use crate::vector::lanes;
 use crate::{Integer, Vector};
 
 pub(super) const SUBPASS: u32 = Dimensionality::SubpassData as u32;
@@ -15,17 +14,9 @@ pub const fn is_subpass_input(type_code: u32) -> bool {
 }
 
 /// An offset from the fragment's own place in an input attachment: a vector of two integers.
-pub trait ImageCoordinateSubpassData<T, const ARRAYED: u32> {
-    /// Whether it is the fragment's own place.
-    fn is_zero(&self) -> bool;
-}
+pub trait ImageCoordinateSubpassData<T, const ARRAYED: u32> {}
 
-impl<I: Integer, V: Vector<I, 2>> ImageCoordinateSubpassData<I, 0> for V {
-    fn is_zero(&self) -> bool {
-        let [x, y] = lanes(*self);
-        x.is_zero() && y.is_zero()
-    }
-}
+impl<I: Integer, V: Vector<I, 2>> ImageCoordinateSubpassData<I, 0> for V {}
 
 impl<T, const DEPTH: u32, const SAMPLED: u32, const FORMAT: u32, const COMPONENTS: u32>
     Image<T, SUBPASS, DEPTH, 0, 0, SAMPLED, FORMAT, COMPONENTS>
@@ -34,11 +25,8 @@ where
 {
     /// What an earlier subpass left at this fragment's place.
     ///
-    /// # Panics
-    /// If `coordinate` is not zero. Vulkan lets a fragment read no other place.
-    #[track_caller]
-    pub fn read_subpass<I: Integer>(&self, coordinate: impl ImageCoordinateSubpassData<I, 0>) -> T::SampleResult {
-        assert!(coordinate.is_zero(), "a subpass input is read at (0, 0)");
+    /// The coordinate is ignored, as Vulkan lets a fragment read no other place.
+    pub fn read_subpass<I: Integer>(&self, _coordinate: impl ImageCoordinateSubpassData<I, 0>) -> T::SampleResult {
         Self::texel(instructions::read(*self, IVec2::ZERO, NO_OPERANDS))
     }
 }
