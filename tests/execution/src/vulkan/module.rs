@@ -12,7 +12,8 @@ use spirv_backend::reflection::Reflection;
 pub struct Module {
     pub(crate) words: Vec<u32>,
     pub(super) vulkan_minor: u8,
-    pub(super) features: Vec<String>,
+    /// As Vulkan names them.
+    pub features: Vec<String>,
     pub(super) extensions: Vec<String>,
     /// Empty for a module that came as words.
     pub(super) reflection: Reflection,

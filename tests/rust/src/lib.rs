@@ -1,0 +1,3 @@
+//! What the tests of shaders in Rust need beside `execution-tests`.
+
+pub mod generate;
