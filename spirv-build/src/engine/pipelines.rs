@@ -21,6 +21,13 @@ pub(super) fn link(store: &Store, declarations: &[Declaration], shaders: &[Shade
             Err(error) => report.failures.push(Failure::of_pipeline(declaration.subject(), error)),
         }
     }
+    if let Some(first) = declarations.first()
+        && let Some(shader) = shaders.iter().find(|shader| shader.modules[0] == pipeline::MODULE)
+    {
+        let message = format!("`{}` has the module `{}`, which pipelines need", shader.source, pipeline::MODULE);
+        let error = first.name.error(message).help("rename the file or its folder");
+        report.failures.push(Failure::of_pipeline(first.subject(), error.into()));
+    }
 }
 
 struct Linker<'a> {
@@ -36,10 +43,6 @@ struct Linker<'a> {
 impl<'a> Linker<'a> {
     /// `None` if a stage has failed, which is reported already, or is unfinished.
     fn link(&mut self, declaration: &Declaration) -> Result<Option<Pipeline>, Error> {
-        if let Some(shader) = self.shaders.iter().find(|shader| shader.modules[0] == pipeline::MODULE) {
-            let message = format!("`{}` has the module `{}`, which pipelines need", shader.source, pipeline::MODULE);
-            return Err(declaration.name.error(message).help("rename the file or its folder").into());
-        }
         let mut modules = Vec::new();
         for choice in &declaration.stages {
             let Some(built) = self.find(choice)? else { return Ok(None) };
