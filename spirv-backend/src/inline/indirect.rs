@@ -11,7 +11,7 @@ use super::Callees;
 use super::points_to::{PointsTo, is_vtable};
 use crate::diagnostic::{Fallible, fault};
 use crate::ir::{
-    Builder, Cfg, Compound, Context, Exit, Function, IndirectCall, Module, Op, Rewrite, RootId, RootKind, SymbolId,
+    Builder, Caller, Cfg, Compound, Context, Exit, IndirectCall, Module, Op, Rewrite, RootId, RootKind, SymbolId,
     Transfer, Type, Value,
 };
 use crate::limits::MAX_REENTRIES;
@@ -26,6 +26,8 @@ struct Targets {
     functions: Vec<(RootId, SymbolId)>,
     /// Whether the pointer is a constant.
     is_certain: bool,
+    /// As in [`Caller`].
+    reach: Option<usize>,
 }
 
 fn function_at(cx: &Context, pointer: Value) -> Option<(RootId, SymbolId)> {
@@ -62,7 +64,9 @@ fn fits(module: &Module, cx: &Context, function: SymbolId, signature: Type) -> b
 
 impl Round {
     /// `None` if the function has no indirect call left.
-    pub fn plan(cx: &Context, f: &Function) -> Option<Self> {
+    pub fn plan(b: &Builder) -> Option<Self> {
+        let cx = &*b.cx;
+        let f = &*b.f;
         let order = Some(f).filter(|_| !cx.indirect_calls.is_empty()).map(Cfg::of)?.order;
         let call_at = |value: Value| if let Op::CallThrough(call) = f[value].op { Some((value, call)) } else { None };
         let mut sites: Vec<_> = f.insts_in(&order).into_iter().filter_map(call_at).collect();
@@ -70,7 +74,7 @@ impl Round {
         if sites.iter().any(is_certain) {
             sites.retain(is_certain);
         }
-        let points_to = LazyCell::new(|| PointsTo::find(cx, f, &order));
+        let points_to = LazyCell::new(|| PointsTo::find(b, &order));
         let mentioned = f.mentions(&order, |value| cx.constants.root_within(value));
         let targets = |site: &(Value, u32)| {
             let call = cx.indirect_calls[site.1 as usize].clone();
@@ -83,7 +87,9 @@ impl Round {
             }
             functions.retain(|(root, _)| !call.excluded.contains(root));
             functions.sort_unstable();
-            (site.0, Targets { call, functions, is_certain: is_certain(site) })
+            let is_certain = is_certain(site);
+            let reach = (!is_certain && !functions.is_empty()).then(|| points_to.reach(&f.operands(site.0)[1..]));
+            (site.0, Targets { call, functions, is_certain, reach })
         };
         (!sites.is_empty()).then(|| Self { calls: sites.iter().map(targets).collect() })
     }
@@ -176,9 +182,11 @@ impl Site<'_> {
     fn call(&self, b: &mut Builder, function: SymbolId) -> Fallible<Value> {
         let callers = &self.targets.call.callers;
         let symbol = &self.module[function];
-        // A chain of known pointers may come to an end, as one of wrappers around one trait does.
-        let allowed = if self.targets.is_certain { MAX_REENTRIES } else { 1 };
-        if callers.iter().filter(|&&caller| caller == function).count() >= allowed {
+        // A chain of wrappers around one trait comes to an end, if each is known or leads to less than the one before.
+        let reach = self.targets.reach;
+        let earlier: Vec<_> = callers.iter().filter(|caller| caller.function == function).collect();
+        let is_no_nearer = |caller: &&Caller| caller.reach.zip(reach).is_some_and(|(before, now)| now >= before);
+        if earlier.len() >= MAX_REENTRIES || earlier.iter().any(is_no_nearer) {
             let fault = fault!(
                 "this call may lead back to {}, which is recursive, and SPIR-V has no call stack",
                 symbol.label()
@@ -191,6 +199,6 @@ impl Site<'_> {
             return Ok(b.fail(fault!("{} is called through a pointer, but never defined", symbol.label()), self.ty));
         };
         b.check_inlined_size(callee.size())?;
-        Ok(callee.splice(b, &self.operands[1..], self.ty, &[callers, &[function][..]].concat()))
+        Ok(callee.splice(b, &self.operands[1..], self.ty, &[callers, &[Caller { function, reach }][..]].concat()))
     }
 }

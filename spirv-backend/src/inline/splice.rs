@@ -1,7 +1,7 @@
 //! Copies a prepared function to the place of a call, folding as it goes.
 
 use crate::ir::{
-    BlockId, Builder, Cfg, Constant, Context, Exit, Function, Op, RootId, RootKind, SymbolId, Transfer, Type, Value,
+    BlockId, Builder, Caller, Cfg, Constant, Context, Exit, Function, Op, RootId, RootKind, Transfer, Type, Value,
 };
 
 pub struct Callee {
@@ -15,7 +15,7 @@ struct Splice<'s> {
     /// Each local of the source with the one that stands for it, sorted.
     locals: Vec<(RootId, RootId)>,
     /// The functions that were called through pointers on the way to the copy.
-    callers: &'s [SymbolId],
+    callers: &'s [Caller],
     first_variable: u32,
     values: Vec<Value>,
     blocks: Vec<Option<BlockId>>,
@@ -43,7 +43,7 @@ impl Callee {
     }
 
     /// Yields the result, which has the type `ty`.
-    pub fn splice(&self, b: &mut Builder, arguments: &[Value], ty: Type, callers: &[SymbolId]) -> Value {
+    pub fn splice(&self, b: &mut Builder, arguments: &[Value], ty: Type, callers: &[Caller]) -> Value {
         let at = b.at;
         let locals = self.locals.iter().map(|&local| (local, b.cx.clone_root(local))).collect();
         let returns = Splice::run(b, &self.function, arguments, locals, callers);
@@ -65,7 +65,7 @@ impl Splice<'_> {
         source: &Function,
         arguments: &[Value],
         locals: Vec<(RootId, RootId)>,
-        callers: &[SymbolId],
+        callers: &[Caller],
     ) -> Vec<BlockId> {
         let mut splice = Splice {
             source,

@@ -49,9 +49,16 @@ pub struct IndirectCall {
     /// The offset of the method in its vtable, if it comes from one.
     pub slot: Option<u32>,
     /// The functions that have been called through pointers on the way here.
-    pub callers: Vec<SymbolId>,
+    pub callers: Vec<Caller>,
     /// The functions that an earlier test has ruled out.
     pub excluded: Vec<RootId>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Caller {
+    pub function: SymbolId,
+    /// How many objects its arguments may lead to, unless the call's pointer was a constant.
+    pub reach: Option<usize>,
 }
 
 /// The order of the operands of `counterhandlefrombinding`, which LLVM has changed.

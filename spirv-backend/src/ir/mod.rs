@@ -35,7 +35,7 @@ pub use bits::Bits;
 pub use builder::{Builder, Rewrite};
 pub use cfg::{Cfg, EdgeId};
 pub use constants::Constant;
-pub use context::{Context, CounterOperands, IndirectCall};
+pub use context::{Caller, Context, CounterOperands, IndirectCall};
 pub use dominators::Dominators;
 pub use float_flags::{FastMath, FloatFlags};
 pub use function::{Block, BlockId, Edge, Exit, Function, Hint, Inst, Merge, Transfer, Value};

@@ -144,7 +144,9 @@ fn promote(c: &mut Compilation, unit: usize) -> Fallible {
     optimise::simplify(b)?;
     let is_alone = entry.is_some() && !b.cx.platform.keeps_calls;
     // A function that is yet to be called through a pointer may use the private globals too.
-    let is_whole = !b.f.has_had(|inst| matches!(inst.op, Op::CallThrough(_))) || Round::plan(b.cx, b.f).is_none();
+    let is_indirect = |op| matches!(op, Op::CallThrough(_));
+    let is_whole = !b.f.has_had(|inst| is_indirect(inst.op))
+        || !b.f.live_insts().into_iter().any(|value| is_indirect(b.f[value].op));
     let reach = match (is_whole, is_alone) {
         (false, _) => Reach::Locals,
         (true, false) => Reach::Constants,
@@ -156,7 +158,7 @@ fn promote(c: &mut Compilation, unit: usize) -> Fallible {
 /// The functions that turn out to be called go through the earlier passes first.
 fn resolve_calls(c: &mut Compilation) -> Fallible {
     for unit in 0..c.units.len() {
-        while let Some(mut round) = Round::plan(&c.program.cx, &c.units[unit].function) {
+        while let Some(mut round) = Round::plan(&Builder::new(&mut c.program.cx, &mut c.units[unit].function)) {
             round.functions().into_iter().try_for_each(|function| c.program.read_function(function))?;
             round.drop_misfits(&c.program.module, &c.program.cx);
             let mut targets = round.functions();
