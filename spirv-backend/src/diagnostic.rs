@@ -128,6 +128,10 @@ impl Diagnostic {
 
     pub(crate) fn set_frames(&mut self, frames: Vec<Frame>) {
         self.frames = frames;
+        // The user knows the function that is wrapped around an entry point only as its attribute.
+        if let Some(wrapper) = self.frames.last_mut().filter(|outermost| outermost.function == "__spirv_entry") {
+            wrapper.function = "#[spirv]".into();
+        }
         self.frames.dedup_by(|outer, inner| (&outer.file, outer.line) == (&inner.file, inner.line));
         self.origin = self.own_frame().map(Frame::to_string);
     }

@@ -36,6 +36,8 @@ struct Job {
     token: Value,
     /// Whether it is run only for the handles that it stores to globals.
     handles_only: bool,
+    /// Whether it is the copy for a call of the function to itself.
+    is_reentered: bool,
 }
 
 /// A call that is being copied.
@@ -85,6 +87,7 @@ impl<'m> Copier<'m> {
             resume: None,
             token,
             handles_only: false,
+            is_reentered: false,
         });
         while let Some(job) = self.jobs.pop() {
             self.copy(b, &job)?;
@@ -107,7 +110,15 @@ impl<'m> Copier<'m> {
         let resume = b.f.add_block();
         b.end(Exit::jump(start, Vec::new()));
         b.block = resume;
-        self.jobs.push(Job { function, arguments, start, resume: Some(resume), token, handles_only });
+        self.jobs.push(Job {
+            function,
+            arguments,
+            start,
+            resume: Some(resume),
+            token,
+            handles_only,
+            is_reentered: false,
+        });
         match self.module[function].procedure().map_or(Type::VOID, |procedure| procedure.result) {
             Type::VOID => b.undef(Type::VOID),
             result => b.f.add_parameter(resume, result, b.at),
@@ -215,7 +226,13 @@ impl<'m> Copier<'m> {
         let fixed_arguments = &site.arguments[..procedure.parameters.len()];
         // SPIR-V cannot call an entry point, so even a kernel inlines those.
         let is_inlined = procedure.body.is_some() && (!b.cx.platform.keeps_calls || procedure.attributes.kernel);
-        if self.graph.is_recursive(site.job.function, site.call) {
+        if b.cx.is_rust && callee == site.job.function && !site.job.is_reentered {
+            // One level can be all that runs, as in `str::rsplit`, which sets a flag and starts again.
+            let arguments = locals::receive(b, &procedure.parameters, fixed_arguments)?;
+            let result = self.schedule(b, callee, arguments, site.token, false);
+            self.jobs.last_mut().into_iter().for_each(|job| job.is_reentered = true);
+            Ok(result)
+        } else if self.graph.is_recursive(site.job.function, site.call) {
             let fault = fault!("this call to {} is recursive, and SPIR-V has no call stack", symbol.label());
             Err(fault.help("rewrite it as a loop"))
         } else if self.graph.prepared.contains(&callee) {

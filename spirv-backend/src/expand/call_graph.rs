@@ -78,6 +78,9 @@ impl CallGraph {
             return Ok(None);
         }
         program.read_function(function)?;
+        if program.cx.is_rust {
+            super::stand_ins::substitute(program, function);
+        }
         let Some(body) = program.module[function].body() else { return Ok(None) };
         let order = Cfg::of(body).order;
         let calls = body.insts_in(&order).into_iter().rev().filter(|&value| body[value].op == Op::Call).collect();

@@ -7,6 +7,7 @@
 mod bodies;
 mod call_graph;
 mod locals;
+mod stand_ins;
 
 use std::collections::VecDeque;
 

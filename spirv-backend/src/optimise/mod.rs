@@ -5,6 +5,7 @@ mod common;
 mod conditions;
 mod copies;
 mod dead;
+mod flags;
 mod fold;
 mod parameters;
 mod promote;
@@ -82,6 +83,7 @@ pub fn drop_known_branches(b: &mut Builder) -> Fallible {
         return Ok(());
     }
     share_common_values(b.f);
+    flags::forward_stored_numbers(b)?;
     conditions::fold_known_conditions(b);
     simplify(b)
 }

@@ -69,3 +69,21 @@ pub fn stored_device_reference(#[spirv(push_constant)] far: &DevicePtr<u32>, #[s
     words[at as usize] = unsafe { far.as_ref_unchecked() }; // error: device memory
     *word = *words[at as usize / 2];
 }
+
+trait Link: Sync {
+    fn length(&self, limit: u32) -> u32;
+}
+
+struct Ring(&'static dyn Link);
+
+impl Link for Ring {
+    fn length(&self, limit: u32) -> u32 {
+        if limit == 0 { 0 } else { 1 + self.0.length(limit - 1) } // error: recurs
+    }
+}
+
+#[spirv(fragment)]
+pub fn endless_trait_objects(#[spirv(flat)] limit: u32, length: &mut u32) {
+    static RINGS: [Ring; 2] = [Ring(&RINGS[1]), Ring(&RINGS[0])];
+    *length = RINGS[limit as usize % 2].length(limit);
+}

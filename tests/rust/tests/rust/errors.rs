@@ -10,7 +10,7 @@ fn errors_show_the_rust_line_and_no_mangled_name() {
     let folder = Path::new(PACKAGE).join("refused");
     let Built { modules, errors } = Built::new(&folder);
     assert_eq!(Vec::from_iter(modules.keys()), ["never_reached"], "{errors}");
-    for mangled in ["_ZN", "_RN", "$LT$", "spirv.variable", "spirv.entry", "spirv.call"] {
+    for mangled in ["_ZN", "_RN", "$LT$", "spirv.variable", "spirv.entry", "spirv.call", "__spirv_entry"] {
         assert!(!errors.contains(mangled), "`{mangled}` is in:\n{errors}");
     }
 

@@ -73,3 +73,14 @@ fn debug_printf_reaches_the_layer() {
     pass.push_constants = vec![26];
     assert_eq!(pass.printed(&[module("library/printing/values")]), ["26 is 1a, 100% {sure}", "-26 at 0.5, 26.0"]);
 }
+
+#[test]
+fn a_panic_prints_its_text_and_its_place() {
+    let expected = [(0, 12, "100% empty"), (1, 13, "{} is too few"), (2, 14, "at least three"), (5, 15, "bounds")];
+    for (number, line, text) in expected {
+        let mut pass = pass(ONE_GROUP, &[]);
+        pass.push_constants = vec![number];
+        let printed = pass.printed(&[module("library/printing/panics")]).concat();
+        assert!(printed.contains(&format!("src/printing.rs:{line}: ")) && printed.contains(text), "{printed}");
+    }
+}

@@ -109,3 +109,27 @@ pub fn destructors(input: &Row, output: &mut Row) {
     drop(kept);
     output[1] = log.get();
 }
+
+/// The inner call has the outer one's type, and never leads back to it.
+pub fn nested_choices(input: &Row, output: &mut Row) {
+    let inner = || [&(|| input[0]) as &dyn Fn() -> u32, &|| !input[1]][input[2] as usize % 2]();
+    output[0] = [&inner as &dyn Fn() -> u32, &|| input[3] / 3][input[4] as usize % 2]();
+}
+
+struct Sum<'a>(&'a dyn Counter, &'a dyn Counter);
+
+impl Counter for Sum<'_> {
+    fn count(&self) -> u32 {
+        digest([self.0.count(), self.1.count()])
+    }
+}
+
+/// `Sum::count` calls itself, but the tree has an end.
+pub fn wrappers(input: &Row, output: &mut Row) {
+    let ones = Ones(input[0] as u8);
+    let window = Window([input[1], input[2], input[3]]);
+    let inner = Sum(&ones, &window);
+    let outer = Sum(&inner, &ones);
+    let counters: [&dyn Counter; 3] = [&window, &inner, &outer];
+    output[0] = counters[input[4] as usize % 3].count();
+}

@@ -15,12 +15,12 @@ pub type Row = [u32; 8];
 macro_rules! with_programs {
     ($callback:ident) => {
         $callback! {
-            calls: closures function_tables trait_objects static_trait_objects destructors;
+            calls: closures function_tables trait_objects static_trait_objects nested_choices wrappers destructors;
             data: enums niches unions linked_statics chosen_references stored_references cells;
             numbers: narrow_integers wide_integers checked_arithmetic casts float_methods vectors;
             panics: out_of_bounds failed_unwrap formatted_panic division_by_zero;
-            sequences: adaptors nested_iterators slice_methods slice_patterns grids;
-            text: characters searches parsing;
+            sequences: adaptors nested_iterators slice_methods slice_patterns grids sorting;
+            text: characters searches parsing last_fields formatting;
         }
     };
 }

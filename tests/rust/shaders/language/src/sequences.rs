@@ -82,3 +82,12 @@ pub fn grids(input: &Row, output: &mut Row) {
     }
     output[3] = u32::from(grid[0] < grid[2]);
 }
+
+/// `core` does both by recursion, unless the slice is known to be short.
+pub fn sorting(input: &Row, output: &mut Row) {
+    let mut words: [u32; 64] = core::array::from_fn(|index| input[index % 8].rotate_left(index as u32 / 2));
+    output[0] = *words.select_nth_unstable(input[0] as usize % 64).1;
+    words = core::array::from_fn(|index| input[index % 8].wrapping_mul(index as u32));
+    words[..input[1] as usize % 65].sort_unstable_by_key(|&word| !word);
+    output[1] = digest(words);
+}

@@ -1,3 +1,5 @@
+use core::fmt::{self, Write};
+
 use crate::{Row, digest};
 
 const PHRASES: [&str; 5] = ["", "  plain words ", "größe = 12", "光 and 🌙", "a=1,bb=22,ccc=-333"];
@@ -40,4 +42,34 @@ pub fn parsing(input: &Row, output: &mut Row) {
     }
     let digits = input.map(|word| b"0123456789abcdefg"[word as usize % 17]);
     output[3] = str::from_utf8(&digits).ok().and_then(|text| u32::from_str_radix(text, 16).ok()).unwrap_or(1);
+}
+
+/// `rsplit` calls itself, but only once.
+pub fn last_fields(input: &Row, output: &mut Row) {
+    let line = ["one,three,", "a,,bc", "", "plain"][input[0] as usize % 4];
+    output[0] = digest(line.rsplit(',').map(|field| field.len() as u32));
+    output[1] = digest(line.split_terminator(',').rev().map(|field| field.len() as u32));
+}
+
+struct Hasher(u32);
+
+impl fmt::Write for Hasher {
+    fn write_str(&mut self, text: &str) -> fmt::Result {
+        self.0 = text.bytes().fold(self.0, |hash, byte| digest([hash, byte.into()]));
+        Ok(())
+    }
+}
+
+struct Pair(u32, u32);
+
+impl fmt::Display for Pair {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "({}, {})", self.0, self.1)
+    }
+}
+
+pub fn formatting(input: &Row, output: &mut Row) {
+    let mut hasher = Hasher(0);
+    write!(hasher, "at {} is {:>12}", Pair(input[0], input[1]), input[2]).unwrap();
+    output[0] = hasher.0;
 }
