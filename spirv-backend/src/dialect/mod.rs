@@ -11,6 +11,8 @@ mod symbols;
 pub use debug_types::name_members;
 pub use symbols::{entry_path, value_type};
 
+pub use llvm::readable;
+
 use rustc_hash::FxHashMap;
 use spirv::{BuiltIn, ExecutionMode};
 

@@ -69,7 +69,7 @@ impl Emitter<'_> {
         match unit.role {
             Role::Export => self.link(id, &unit.name, LinkageType::Export),
             Role::Import => self.link(id, &unit.name, LinkageType::Import),
-            Role::Entry(_) | Role::Internal | Role::Callee => {}
+            Role::Entry(_) | Role::Internal | Role::Callee | Role::Kept => {}
         }
         let section = if matches!(unit.role, Role::Import) {
             Section::Imports

@@ -4,7 +4,7 @@ use spirv::{Decoration, Op as S};
 
 use super::{Emitter, Id, Section, capabilities, string};
 use crate::diagnostic::Fault;
-use crate::ir::{Compound, Function, Op, Type, Value};
+use crate::ir::{Compound, Function, Op, SymbolId, Type, Value};
 
 /// The one instruction of `NonSemantic.DebugPrintf`.
 const DEBUG_PRINTF: u32 = 1;
@@ -76,11 +76,10 @@ impl Emitter<'_> {
             }
             Op::Call => {
                 let callee = self.cx.constants.symbol(operands[0]).unwrap_or_default();
-                words.push(self.functions[&callee]);
-                self.body.summary.callees.push(callee);
                 operands = &operands[1..];
-                S::FunctionCall
+                self.call(&mut words, callee)
             }
+            Op::Apply(callee) => self.call(&mut words, callee),
             op => return self.fail(Fault::internal(format_args!("{op:?} was not lowered"))),
         };
         for &operand in operands {
@@ -92,6 +91,12 @@ impl Emitter<'_> {
         self.code(opcode, &words);
         self.note_usage(f, value, opcode);
         self.scratch = words;
+    }
+
+    fn call(&mut self, words: &mut Vec<u32>, callee: SymbolId) -> S {
+        words.push(self.functions[&callee]);
+        self.body.summary.callees.push(callee);
+        S::FunctionCall
     }
 
     /// Before SPIR-V 1.4, a selection between vectors needs a condition for each lane.

@@ -41,6 +41,10 @@ impl CallGraph {
         self.functions.get(&function).map_or(&[], |node| &node.order)
     }
 
+    pub fn sites(&self, function: SymbolId) -> usize {
+        self.functions.get(&function).map_or(0, |node| node.sites)
+    }
+
     pub fn is_recursive(&self, function: SymbolId, call: Value) -> bool {
         self.recursive.contains(&(function, call))
     }

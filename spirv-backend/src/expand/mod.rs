@@ -54,6 +54,11 @@ impl Expander {
         Ok(units)
     }
 
+    /// How many calls of a function the source has.
+    pub fn sites(&self, function: SymbolId) -> usize {
+        self.graph.sites(function)
+    }
+
     /// Callees for the targets of indirect calls, after those that they need.
     pub fn targets(
         &mut self,

@@ -195,7 +195,7 @@ impl Site<'_> {
         } else if symbol.body().is_none() && symbol.procedure().is_some_and(|procedure| procedure.attributes.noreturn) {
             return Ok(crate::intrinsics::trap(b, self.ty));
         }
-        let Some(callee) = self.callees.0.get(&function) else {
+        let Some(callee) = self.callees.prepared.get(&function) else {
             return Ok(b.fail(fault!("{} is called through a pointer, but never defined", symbol.label()), self.ty));
         };
         b.check_inlined_size(callee.size())?;

@@ -245,6 +245,9 @@ pub fn round(b: &mut Builder, x: Value) -> Fallible<Value> {
 /// The lesser or greater number, where -0 is less than +0.
 fn ordered_extreme(b: &mut Builder, function: G, x: Value, y: Value) -> Fallible<Value> {
     let extreme = maths(b, function, b.ty(x), &[x, y])?;
+    if b.fast_math.ignores_zero_sign {
+        return Ok(extreme);
+    }
     let equal = b.compare(S::FOrdEqual, x, y);
     let negative = sign_bit(b, x);
     let tied = if function == G::NMin { b.select(negative, x, y) } else { b.select(negative, y, x) };

@@ -34,6 +34,8 @@ pub struct FastMath {
     pub approximates: bool,
     /// NaNs, infinities and the sign of zero must come out as IEEE 754 says.
     pub is_strict: bool,
+    /// A zero that it yields may have either sign.
+    pub ignores_zero_sign: bool,
 }
 
 impl From<FloatFlags> for FastMath {
@@ -44,6 +46,7 @@ impl From<FloatFlags> for FastMath {
             reassociates: flags.has(FloatFlags::REASSOCIATE),
             approximates: flags.has(FloatFlags::APPROXIMATE),
             is_strict: !flags.has(ordinary),
+            ignores_zero_sign: flags.has(FloatFlags::NO_SIGNED_ZEROS),
         }
     }
 }

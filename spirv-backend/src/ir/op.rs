@@ -24,6 +24,8 @@ pub enum Op {
     BuiltIn(BuiltIn),
     /// `[callee, arguments...]`
     Call,
+    /// `[arguments...]`: a call of a function that only computes its result from them.
+    Apply(SymbolId),
     /// `[pointer, values...]`
     Access(Access),
     /// Reports the fault of this index, if it is reachable.
@@ -169,6 +171,7 @@ impl Op {
             | Self::NeedsInt64 { stays: true }
             | Self::Write(_) => WRITES,
             Self::Parameter
+            | Self::Apply(_)
             | Self::BuiltIn(_)
             | Self::Contents
             | Self::Freeze

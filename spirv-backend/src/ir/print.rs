@@ -102,6 +102,7 @@ impl Listing<'_> {
             }
             Op::Gep(ty) => format!("gep {},", self.cx.types.show(ty)),
             Op::Inline(callee) => format!("inline @{}", self.module[callee].name),
+            Op::Apply(callee) => format!("apply @{}", self.module[callee].name),
             Op::Fail(fault) => format!("fail {:?}", self.cx.deferred[fault as usize].message),
             Op::Read(variable) => format!("read v{variable}"),
             Op::Write(variable) => format!("write v{variable},"),
@@ -145,6 +146,7 @@ impl<'a> Printer<'a> {
             Role::Internal => "internal",
             Role::Import => "import",
             Role::Callee => "callee",
+            Role::Kept => "kept",
         };
         writeln!(out, "{role} @{} {{", unit.name)?;
         for &block in &self.cfg.order {

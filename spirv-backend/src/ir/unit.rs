@@ -26,6 +26,8 @@ pub enum Role {
     Import,
     /// Simplified once, to be inlined many times. It takes the parts of its parameters, and a convergence token.
     Callee,
+    /// What a callee has become, so that its calls can stay. It takes and yields numbers, and touches nothing.
+    Kept,
 }
 
 #[derive(Clone)]

@@ -12,7 +12,8 @@ use spirv::{Op as S, StorageClass};
 use super::origins::Origins;
 use crate::diagnostic::{Fallible, excess, fault};
 use crate::ir::{
-    BlockId, Builder, Cfg, Constant, Context, Op, Piece, Pointer, Rewrite, Root, RootId, RootKind, Type, Unit, Value,
+    BlockId, Builder, Cfg, Constant, Context, Op, Piece, Pointer, Rewrite, Role, Root, RootId, RootKind, Type, Unit,
+    Value,
 };
 use crate::optimise;
 use crate::reflection::{DataType, Scalar};
@@ -48,7 +49,8 @@ pub fn assign(cx: &mut Context, units: &mut [Unit]) -> Fallible {
     addressed.dedup();
     let turns_back =
         |unit: &Unit| unit.function.live_insts().iter().any(|&value| unit.function[value].op == Op::BaseOf);
-    let space = Space::lay_out(cx, &addressed, matches!(units, [only] if turns_back(only)))?;
+    let with_memory: Vec<_> = units.iter().filter(|unit| !matches!(unit.role, Role::Kept)).collect();
+    let space = Space::lay_out(cx, &addressed, matches!(with_memory[..], [only] if turns_back(only)))?;
     for root in cx.root_ids() {
         space.fill_initialiser(cx, root);
     }

@@ -5,7 +5,7 @@ use spirv::{BuiltIn as B, Capability as C, Decoration, Dim, ExecutionMode as M, 
 
 use super::misreadings;
 use crate::diagnostic::{Fallible, Fault, fault};
-use crate::ir::{Constant, Context, Family, Function, ImageType, Op, Root, Type, Unit, Value};
+use crate::ir::{Constant, Context, Family, Function, ImageType, Op, Role, Root, Type, Unit, Value};
 use crate::reflection::{DescriptorKind, Stage};
 
 /// Those that naga knows, and that the other backends can write.
@@ -82,6 +82,9 @@ pub fn lacks(what: impl std::fmt::Display) -> Box<Fault> {
 }
 
 pub fn check(cx: &Context, unit: &Unit) -> Fallible {
+    if matches!(unit.role, Role::Kept) {
+        return check_code(cx, &unit.function, Stage::Compute);
+    }
     let entry = unit.entry_point().ok_or_else(|| lacks("a function that is exported or imported").at(unit.at))?;
     let variables: Vec<_> = unit.variables(cx).into_iter().map(|root| &cx[root]).collect();
     let has_position = variables.iter().any(|root| root.decoration(Decoration::BuiltIn) == Some(B::Position as u32));
@@ -103,11 +106,14 @@ pub fn check(cx: &Context, unit: &Unit) -> Fallible {
             return Err(fault.help("give each its own; for HLSL's registers, set the binding shifts").at(root.at));
         }
     }
-    let f = &unit.function;
+    check_code(cx, &unit.function, entry.stage)
+}
+
+fn check_code(cx: &Context, f: &Function, stage: Stage) -> Fallible {
     let mut compares = FxHashMap::default();
     for value in f.live_insts() {
-        let verdict = in_instruction(cx, f, entry.stage, value)
-            .or_else(|| in_sample(cx, f, value, &mut compares).map(String::from));
+        let verdict =
+            in_instruction(cx, f, stage, value).or_else(|| in_sample(cx, f, value, &mut compares).map(String::from));
         verdict.map_or(Ok(()), |what| Err(lacks(what).at(f[value].at)))?;
     }
     Ok(())

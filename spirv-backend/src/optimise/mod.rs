@@ -9,6 +9,7 @@ mod flags;
 mod fold;
 mod parameters;
 mod promote;
+mod selects;
 mod ssa;
 mod threading;
 
@@ -18,6 +19,7 @@ pub use copies::MAX_UNROLLED_BYTES;
 pub use dead::remove_dead_values;
 pub use fold::{Branches, fold};
 pub use promote::Reach;
+pub use selects::branches_to_selects;
 pub use ssa::{Lifetimes, variables_to_values};
 
 use crate::diagnostic::{Fallible, fault};

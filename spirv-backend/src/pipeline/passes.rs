@@ -4,8 +4,8 @@ use super::invariants::{self, Invariant};
 use crate::diagnostic::Fallible;
 use crate::dialect::{self, Declarations};
 use crate::expand::Expander;
-use crate::inline::Callees;
 use crate::inline::indirect::Round;
+use crate::inline::{self, Callees};
 use crate::ir::{Builder, Op, Unit};
 use crate::link::Program;
 use crate::optimise::{self, Reach};
@@ -60,7 +60,7 @@ pub const LEGALISING: &[Pass] = &[
     pass(
         "inline",
         Platform::inlines_everything,
-        |c| c.callees.inline(&mut c.program.cx, &mut c.units),
+        |c| c.callees.inline(&mut c.program.cx, &mut c.units, &|callee| c.expander.sites(callee)),
         invariants::INLINED,
     ),
     pass("wgpu-interface", WGPU, split_interface, invariants::NOTHING_NEW),
@@ -96,7 +96,7 @@ pub const LOWERING: &[Pass] = &[
     pass("discards", LOGICAL, |c| c.each(stages::lower_discards), invariants::NOTHING_NEW),
     pass("barriers", STRUCTURED, survive_traps, invariants::NOTHING_NEW),
     pass("wgpu-expansions", WGPU, |c| c.each(naga::expansions::expand), invariants::NOTHING_NEW),
-    pass("simplify", ALL, |c| c.each(simplify), invariants::NOTHING_NEW),
+    pass("simplify", ALL, simplify, invariants::NOTHING_NEW),
     pass("signs", LOGICAL, |c| c.each(naga::signs::spell_out), invariants::NOTHING_NEW),
     pass("structure", STRUCTURED, |c| c.each(structure::structure), invariants::STRUCTURED),
     pass("loop-hints", UNSTRUCTURED, |c| c.each(mark_loops), invariants::NOTHING_NEW),
@@ -166,8 +166,11 @@ fn resolve_calls(c: &mut Compilation) -> Fallible {
             let mut prepared = c.expander.targets(&mut c.program, &mut c.declarations, c.options, &targets)?;
             let Program { module, cx, .. } = &mut c.program;
             split::split(module, &c.declarations, cx, &mut prepared)?;
-            c.callees.inline(cx, &mut prepared)?;
-            round.apply(&mut Builder::new(cx, &mut c.units[unit].function), module, &c.callees)?;
+            c.callees.inline(cx, &mut prepared, &|callee| c.expander.sites(callee))?;
+            c.units.append(&mut prepared);
+            let b = &mut Builder::new(cx, &mut c.units[unit].function);
+            round.apply(b, module, &c.callees)?;
+            c.callees.finish_calls(b)?;
             promote(c, unit)?;
         }
     }
@@ -176,6 +179,7 @@ fn resolve_calls(c: &mut Compilation) -> Fallible {
 
 fn settle(c: &mut Compilation) -> Fallible {
     c.callees = Callees::default();
+    inline::drop_uncalled(&mut c.units);
     c.each(|b| {
         optimise::finish_promotion(b)?;
         optimise::drop_known_branches(b)
@@ -216,9 +220,14 @@ fn survive_traps(c: &mut Compilation) -> Fallible {
     with_workgroups.into_iter().try_for_each(|unit| structure::survive_traps(&mut c.builder(unit)))
 }
 
-fn simplify(b: &mut Builder) -> Fallible {
-    optimise::share_common_values(b.f);
-    optimise::simplify(b)
+fn simplify(c: &mut Compilation) -> Fallible {
+    c.each(|b| {
+        optimise::share_common_values(b.f);
+        optimise::simplify(b)?;
+        optimise::branches_to_selects(b)
+    })?;
+    inline::drop_uncalled(&mut c.units);
+    Ok(())
 }
 
 fn mark_loops(b: &mut Builder) -> Fallible {

@@ -28,8 +28,8 @@ use crate::ir::{
 };
 use crate::limits::MAX_ELEMENTS;
 use constants::Constants;
-pub use parts::is_legal;
-use parts::{Split, parts_of};
+use parts::Split;
+pub use parts::{is_legal, pack, packed_type, parts_of, unpack};
 
 /// What a part costs, as a fraction of an instruction.
 const PARTS_PER_INSTRUCTION: usize = 16;
