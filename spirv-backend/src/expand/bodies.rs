@@ -211,7 +211,10 @@ impl<'m> Copier<'m> {
             return call_through(b, site);
         };
         let symbol = &module[callee];
-        if b.cx.is_rust && intrinsics::is_allocation(&symbol.name) {
+        if b.cx.is_rust && !self.options.print_panics && intrinsics::is_unreachable_hint(&symbol.name) {
+            b.leave(Exit::last(Transfer::Unreachable));
+            return Ok(b.undef(site.ty));
+        } else if b.cx.is_rust && intrinsics::is_allocation(&symbol.name) {
             let fault = fault!("this allocates, and a shader has no heap");
             return Err(fault.help("use an array of fixed size, or a buffer"));
         } else if !symbol.is_defined()

@@ -27,7 +27,7 @@ pub use float::is_nan;
 pub use instructions::instruction;
 pub use memory::atomic_update;
 pub use opencl::opaque_type;
-pub use runtime::is_allocation;
+pub use runtime::{is_allocation, is_unreachable_hint};
 
 use spirv::{BuiltIn, GlslStd450Op, Op as S};
 

@@ -78,3 +78,8 @@ fn mark_initialised(b: &mut Builder, call: &Call) -> Fallible<Value> {
     let operands = [guard(b, call)?, b.int(Type::I8, 1)];
     Ok(b.push(Op::Access(Access::new(Action::Store, 1)), Type::VOID, &operands))
 }
+
+/// `core` is built with a check in `unreachable_unchecked`, and its panic would stay in each loop over signed integers.
+pub fn is_unreachable_hint(symbol: &str) -> bool {
+    symbol.contains("4core4hint21unreachable_unchecked18precondition_check")
+}

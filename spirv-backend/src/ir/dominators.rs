@@ -83,6 +83,25 @@ impl Dominators {
         start <= at && at < end
     }
 
+    /// The blocks of the loop that a block heads, in order, unless they are too many or any cycle has a second way in.
+    pub fn natural_loop(&self, header: BlockId, limit: usize) -> Option<Vec<BlockId>> {
+        let mut body = vec![header];
+        let mut done = 0;
+        while let Some(&block) = body.get(done) {
+            done += 1;
+            for &(from, _) in &self.edges_into[block.index()] {
+                let is_back_edge = self.cfg.position(from) >= self.cfg.position(block);
+                if is_back_edge && !self.dominates(block, from) || body.len() > limit {
+                    return None;
+                } else if (is_back_edge || block != header) && !body.contains(&from) {
+                    body.push(from);
+                }
+            }
+        }
+        body.sort_unstable_by_key(|&block| self.cfg.position(block));
+        Some(body)
+    }
+
     /// How many blocks this one dominates.
     pub fn weight(&self, block: BlockId) -> u32 {
         self.spans[block.index()].1 - self.spans[block.index()].0

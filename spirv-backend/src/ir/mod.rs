@@ -38,6 +38,7 @@ pub use constants::Constant;
 pub use context::{Caller, Context, CounterOperands, IndirectCall};
 pub use dominators::Dominators;
 pub use float_flags::{FastMath, FloatFlags};
+pub use fold::evaluate;
 pub use function::{Block, BlockId, Edge, Exit, Function, Hint, Inst, Merge, Transfer, Value};
 pub use image::ImageType;
 pub use layout::DataLayout;

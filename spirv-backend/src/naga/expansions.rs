@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 use spirv::{GlslStd450Op as G, MemorySemantics, Op as S};
 
+use super::misreadings::cancelled_operand;
 use super::subgroups;
 use crate::diagnostic::Fallible;
 use crate::intrinsics;
@@ -152,6 +153,24 @@ fn is_finite(b: &Builder, constant: Value) -> bool {
         Some(Constant::Aggregate(lanes)) => lanes.iter().all(|&lane| is_finite(b, lane)),
         _ => true,
     }
+}
+
+/// Afterwards no driver can see that a sum takes a term from an earlier one.
+pub fn hide_cancellations(b: &mut Builder) -> Fallible {
+    b.rewrite(&mut |b, sum| {
+        if let Some(position) = cancelled_operand(b.cx, b.f, sum) {
+            let earlier = b.f.operands(sum)[position];
+            let narrow = b.convert(S::FConvert, earlier, Type::F32);
+            let number = b.bitcast(narrow, b.ty(earlier).of(Type::I32));
+            // The product of two neighbours is even, which no optimiser knows.
+            let neighbour = b.add(number, 1);
+            let product = b.mul(number, neighbour);
+            let parity = b.and(product, 1);
+            let always = b.eq(parity, 0);
+            b.f.operands_mut(sum)[position] = b.select(always, earlier, 0.0);
+        }
+        Ok(Rewrite::Keep)
+    })
 }
 
 /// Afterwards no constant is a NaN or infinite, and no float operation has only constants, which WGSL would evaluate

@@ -5,7 +5,7 @@ use std::hash::BuildHasher;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use spirv::Op as S;
 
-use crate::ir::{BlockId, Dominators, Effect, Function, Inst, Op, Value};
+use crate::ir::{BlockId, Dominators, Effect, Family, Function, Inst, Op, Value};
 
 /// How long an instruction's result stays good.
 #[derive(Clone, Copy, PartialEq, Hash)]
@@ -24,6 +24,11 @@ fn validity(inst: &Inst, block: BlockId, writes: u32) -> Option<Validity> {
         }
         op => (op.effect() == Effect::None).then_some(Validity::Always),
     }
+}
+
+/// An instruction has the fast-math flags of whatever it was expanded from, even where they mean nothing.
+fn is_on_bits(op: Op) -> bool {
+    matches!(op.family(), Family::IntegerArithmetic | Family::IntegerComparison | Family::Bitcast | Family::Composite)
 }
 
 pub fn share_common_values(f: &mut Function) {
@@ -46,8 +51,8 @@ pub fn share_common_values(f: &mut Function) {
             let earlier = slot.0;
             let same = &f[slot.0];
             let repeats = earlier != value
-                && (same.op, same.ty, same.fast_math, same.non_uniform)
-                    == (inst.op, inst.ty, inst.fast_math, inst.non_uniform)
+                && (same.op, same.ty, same.non_uniform) == (inst.op, inst.ty, inst.non_uniform)
+                && (same.fast_math == inst.fast_math || is_on_bits(inst.op))
                 && validity(same, slot.1, slot.2) == Some(scope)
                 && f.operands(earlier) == f.operands(value)
                 && dominators.dominates(slot.1, block);

@@ -2,6 +2,7 @@
 
 use spirv::Op as S;
 
+use super::tables::is_constant;
 use crate::diagnostic::Fallible;
 use crate::ir::{Access, Action, Bits, Builder, Cfg, Op, Rewrite, RootKind, Type, Value, space};
 use crate::reflection::DataType;
@@ -50,7 +51,12 @@ pub fn expand(b: &mut Builder, which: Which) -> Fallible<bool> {
         // In a callee, a length may yet become a constant.
         let is_settled =
             || which != Which::WithOneLocal || b.f.operands(value).last().is_some_and(|length| length.is_constant());
+        // A loop would hide that the target is only a constant's twin.
+        let is_long_constant = || {
+            b.number(base(4)) > Some(MAX_UNROLLED_BYTES) && b.root_of(base(2)).is_some_and(|root| is_constant(b, root))
+        };
         match b.f[value].op {
+            Op::Copy { .. } if which != Which::All && is_long_constant() => false,
             Op::Copy { .. } if which == Which::WithOneLocal => (is_local(0) || is_local(2)) && is_settled(),
             Op::Copy { .. } => is_known(0) && is_known(2),
             Op::Fill { .. } => is_known(0) && is_settled(),

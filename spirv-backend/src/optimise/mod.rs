@@ -11,7 +11,9 @@ mod parameters;
 mod promote;
 mod selects;
 mod ssa;
+mod tables;
 mod threading;
+mod trips;
 
 pub use common::share_common_values;
 
@@ -51,6 +53,7 @@ pub fn promote_locals(b: &mut Builder, reach: Reach) -> Fallible {
             simplify(b)?;
         }
         has_changed |= promote::promote(b, reach)?;
+        has_changed = has_changed || !b.cx.platform.has_physical_pointers() && tables::share_constants(b)?;
         if !has_changed && (reach == Reach::Locals || !copies::expand(b, Which::All)?) {
             break;
         }
@@ -87,6 +90,8 @@ pub fn drop_known_branches(b: &mut Builder) -> Fallible {
     share_common_values(b.f);
     flags::forward_stored_numbers(b)?;
     conditions::fold_known_conditions(b);
+    simplify(b)?;
+    trips::count_trips(b);
     simplify(b)
 }
 

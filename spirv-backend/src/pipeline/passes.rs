@@ -192,6 +192,7 @@ fn split_interface(c: &mut Compilation) -> Fallible {
 }
 
 fn check_for_wgpu(c: &mut Compilation) -> Fallible {
+    c.each(naga::expansions::hide_cancellations)?;
     for unit in &c.units {
         naga::limits::check(&c.program.cx, unit)?;
         naga::interface::mark_flat(&mut c.program.cx, unit);

@@ -1,17 +1,21 @@
 //! Afterwards an invocation that traps still meets its workgroup at each barrier, which would hang without it.
 //!
-//! A barrier must be one instruction for all, and a trapped invocation cannot know which the others come to. So the
-//! barriers become one, in a loop. Each trip runs the stretch of code that `resume` names, as far as the next barrier.
-//! An invocation that is done runs nothing, and leaves once a trip has passed in which no one was at work.
+//! A barrier must be one instruction for all. `shortcuts` serves where it is plain which comes next. Elsewhere a
+//! trapped invocation cannot know which the others come to, so the barriers become one, in a loop. Each trip runs the
+//! stretch of code that `resume` names, as far as the next barrier. An invocation that is done runs nothing, and leaves
+//! once a trip has passed in which no one was at work.
 
 use spirv::{MemorySemantics, Op as S, Scope, StorageClass};
 
-use super::repair;
+use super::{repair, shortcuts};
 use crate::diagnostic::Fallible;
 use crate::ir::{
     BlockId, Builder, Cfg, Constant, Edge, EdgeId, Exit, Lists, Op, Representation, RootKind, Transfer, Type, Value,
 };
 use crate::optimise::{self, Lifetimes};
+
+/// Planning shortcuts takes time for each pair of a barrier and a block.
+const MAX_SHORTCUTS: usize = 256;
 
 fn is_barrier(b: &Builder, value: Value) -> bool {
     let waits_for_workgroup =
@@ -49,11 +53,35 @@ pub fn survive_traps(b: &mut Builder) -> Fallible {
     if !b.f.has_had(|inst| inst.op.opcode() == Some(S::ControlBarrier)) {
         return Ok(());
     }
-    let cfg = Cfg::of(b.f);
-    if !may_desert(b, &cfg) {
+    if !may_desert(b, &Cfg::of(b.f)) {
         return Ok(());
     }
+    let barriers = isolate_barriers(b);
+    let has_shortcuts = barriers.len() <= MAX_SHORTCUTS && shortcuts::skip_to_barriers(b, &barriers);
+    let cfg = Cfg::of(b.f);
     repair::parameters_to_variables(b, &cfg.order);
+    if !has_shortcuts {
+        merge_barriers(b, &cfg)?;
+    }
+    repair::restore_dominance(b);
+    optimise::variables_to_values(b, Lifetimes::Unknown);
+    optimise::simplify(b)
+}
+
+/// Gives each barrier a block of its own, and returns those.
+fn isolate_barriers(b: &mut Builder) -> Vec<BlockId> {
+    let mut barriers = Vec::new();
+    for block in Cfg::of(b.f).order {
+        while let Some(place) = b.f[block].insts.iter().rposition(|&value| is_barrier(b, value)) {
+            let token = b.f[block].insts.get(place + 1).filter(|&&next| b.f[next].op == Op::Converge);
+            b.f.split_block(block, place + 1 + usize::from(token.is_some()));
+            barriers.push(b.f.split_block(block, place));
+        }
+    }
+    barriers
+}
+
+fn merge_barriers(b: &mut Builder, cfg: &Cfg) -> Fallible {
     let mut machine = Machine {
         resume: b.f.add_variable(Type::I32),
         meeting: b.f.add_block(),
@@ -65,10 +93,7 @@ pub fn survive_traps(b: &mut Builder) -> Fallible {
     for block in [machine.stretches[0]].iter().chain(&cfg.order[1..]) {
         machine.cut(b, *block);
     }
-    machine.assemble(b)?;
-    repair::restore_dominance(b);
-    optimise::variables_to_values(b, Lifetimes::Unknown);
-    optimise::simplify(b)
+    machine.assemble(b)
 }
 
 /// From this value on, `resume` says that the invocation is done. Those above it name an ending.

@@ -11,6 +11,7 @@ mod loops;
 mod nest;
 mod repair;
 mod routes;
+mod shortcuts;
 mod tidy;
 mod tokens;
 

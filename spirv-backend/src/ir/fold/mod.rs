@@ -11,7 +11,8 @@ use spirv::Op as S;
 
 use super::{Builder, Constant, Exit, Family, Op, Pointer, Transfer, Type, Value, sign_extend};
 
-fn evaluate(opcode: S, x: u64, y: u64, bits: u32) -> Option<u64> {
+/// An operation on integers of `bits` bits. The result may have more.
+pub fn evaluate(opcode: S, x: u64, y: u64, bits: u32) -> Option<u64> {
     let signed_x = sign_extend(x, bits);
     let signed_y = sign_extend(y, bits);
     let shift = y.min(63) as u32;
@@ -181,6 +182,10 @@ impl Builder<'_> {
             (None, None) if x == y && matches!(opcode, S::IEqual | S::INotEqual | S::ULessThan | S::ISub) => {
                 return Some(self.int(ty, (opcode == S::IEqual).into()));
             }
+            (None, None) if opcode == S::ISub => {
+                let &[start, distance] = self.defined_by(x, Op::Spirv(S::IAdd))? else { return None };
+                return (start == y).then_some(distance);
+            }
             (None, Some(constant)) => constant,
             _ => return None,
         };
@@ -188,6 +193,7 @@ impl Builder<'_> {
             (S::IAdd | S::ISub | S::BitwiseOr | S::BitwiseXor, 0) | (S::IMul | S::UDiv | S::SDiv, 1) => Some(x),
             (S::ShiftLeftLogical | S::ShiftRightLogical | S::ShiftRightArithmetic, 0) => Some(x),
             (S::IMul | S::BitwiseAnd, 0) => Some(y),
+            (S::BitwiseAnd, _) if constant >> self.trailing_zeros(x) == 0 => Some(self.zero(ty)),
             (S::ULessThan, 0) => Some(self.zero(ty)),
             (S::BitwiseOr, 1) if ty.is_bool() => Some(y),
             (S::BitwiseXor, _) => {
