@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 use spirv_build::reflection::Reflection;
 
 use crate::support::project::Project;
-use crate::support::{Sandbox, assert_mentions, fail, ir, log, program, run};
+use crate::support::{Sandbox, assert_mentions, fail, ir, log, outputs, program, run};
 
 pub const INTERFACE: &str = include_str!("interface.ll");
 
@@ -239,6 +239,35 @@ fn their_offsets(root: &Value, member: &Value, base: u64) -> Vec<Value> {
         None => offsets.push(json!(base)),
     }
     offsets
+}
+
+#[test]
+fn each_of_hundreds_of_shaders_has_its_words_and_its_interface() {
+    let project = Project::new("hundreds", r#"spirv_build::compile_dir("shaders")"#);
+    let source = |index: u32| ir::storing(index).replace("(i32 0, i32 0,", &format!("(i32 0, i32 {},", index % 3));
+    let mut sources: Vec<_> = (0..301).map(source).collect();
+    let path = |index: usize| format!("shaders/f{}/s{index:03}.ll", index / 100);
+    sources.iter().enumerate().for_each(|(index, text)| project.write(&path(index), text));
+    project.write_main(
+        r#"assert_eq!(shaders::f1::s104::descriptors::OUT.binding, 2);
+        for (shader, (name, words, _)) in shaders::ALL.iter().zip(shaders::RELOAD.1) {
+            assert_eq!((shader.name, shader.spirv), (*name, *words));
+            println!("{} {words:?}", shader.descriptors[0].binding);
+        }"#,
+    );
+    let expected = |sources: &[String]| -> String {
+        sources.iter().enumerate().map(|(index, text)| format!("{} {:?}\n", index % 3, ir::words(text))).collect()
+    };
+    assert_eq!(project.run(), expected(&sources));
+
+    sources[0] = ir::compute("%id = call i32 @llvm.spv.thread.id.i32(i32 0)", "%id");
+    project.write(&path(0), &sources[0]);
+    assert_eq!(project.run(), expected(&sources));
+
+    project.remove("shaders/f2");
+    project.remove("shaders/f3");
+    assert_eq!(project.run(), expected(&sources[..200]));
+    assert_eq!(outputs(&project.out_dir().join("shaders.spirv")).len(), 200);
 }
 
 #[test]

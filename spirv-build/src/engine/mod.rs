@@ -13,6 +13,7 @@ mod front_end;
 mod jobs;
 mod linked;
 mod overlooked;
+mod packs;
 mod pass;
 mod pipelines;
 mod places;
@@ -29,6 +30,7 @@ use spirv_backend::Error;
 pub use self::crates::target_folder;
 pub use self::discover::Shader;
 pub(crate) use self::files::sha256;
+pub(crate) use self::packs::Pack;
 pub use self::pass::{compiler, interface_file};
 pub use self::places::Places;
 pub use self::report::{Built, Failure, Observer, Progress, Report, without_colour};
@@ -143,11 +145,15 @@ impl Engine {
         report.inputs.iter().for_each(|input| report.places.add_route(&real, input));
         report.unused_settings.extend(overlooked::warnings(&folder, &config, &listing, &report.inputs));
         report.is_listed = true;
+        if self.rust.is_some() {
+            report.packs = packs::gather(&self.store, &report.built)?;
+        }
 
         let mut live: HashSet<_> = listing.shaders.iter().map(|shader| pass::step_id(&shader.source)).collect();
         live.extend(report.kept.iter().map(|source| pass::step_id(source)));
         live.extend(lowered.iter().map(|source| front_end::step_id(source)));
         live.extend(listing.manifests.iter().map(|manifest| crates::step_id(manifest)));
+        live.extend(report.packs.iter().map(packs::step_id));
         self.live = Some(live);
         if listing.shaders.is_empty() && report.failures.is_empty() && report.unfinished.is_empty() {
             let looked = std::path::absolute(&folder).unwrap_or(folder);

@@ -265,7 +265,7 @@ impl Pass<'_> {
             Some(_) => rust::module_file(shader),
             None => format!("{}.spv", shader.name),
         };
-        let code = self.rust.map(|style| rust::shader_module(shader, &compiled, &facts, style));
+        let code = self.rust.map(|style| rust::interface_items(shader, &compiled.reflection, &facts, style));
         let mut files = vec![(module, crate::module_bytes(&compiled.words)), (interface_file(shader), facts.into())];
         files.extend(code.map(|code| (cache_file(&shader.source, "rs"), code.into())));
         if !membership.is_empty() {

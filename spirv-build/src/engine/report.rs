@@ -9,6 +9,7 @@ use std::time::Duration;
 use spirv_backend::Error;
 
 use super::discover::Shader;
+use super::packs::Pack;
 use super::places::Places;
 use super::store::{Output, Step};
 use crate::ErrorKind;
@@ -57,7 +58,7 @@ impl Built {
         &self.step.outputs[1]
     }
 
-    /// Its Rust module, in a build script.
+    /// Its interface in Rust, in a build script.
     pub(crate) fn code(&self) -> &Output {
         &self.step.outputs[2]
     }
@@ -133,6 +134,8 @@ pub fn without_colour(text: &str) -> String {
 pub struct Report {
     /// Sorted by path, folder by folder.
     pub built: Vec<Built>,
+    /// In a build script, the modules of `built`.
+    pub(crate) packs: Vec<Pack>,
     /// Those whose stages are all built, and fit.
     pub(crate) pipelines: Vec<Pipeline>,
     /// Linked files come first.

@@ -10,6 +10,8 @@ mod structs;
 mod values;
 mod variants;
 
+mod words;
+
 /// Appends a formatted line to a [`Code`].
 macro_rules! emit {
     ($code:expr, $($format:tt)*) => { $code.line(format_args!($($format)*)) };

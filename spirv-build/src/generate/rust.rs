@@ -1,18 +1,19 @@
 //! The Rust file: a tree of modules that mirrors the folders, each with a shader's words and its interface.
 //!
-//! A shader's module is generated when it is compiled and kept in the cache, so the tree is only concatenated.
+//! A shader's interface is generated when it is compiled and kept in the cache, so the tree is only concatenated. rustc
+//! pays for each item in every build, so of the shaders that have one interface, all but the first import it.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::fs;
 use std::path::Path;
 
+use spirv_backend::Error;
 use spirv_backend::reflection::{Descriptor, Reflection, SpecConstant};
-use spirv_backend::{Compiled, Error};
 
 use super::helpers::Helpers;
 use super::structs::{self, Shared};
 use super::values::{Values, quote, slice};
-use super::{Code, emit, pipelines, variants};
+use super::{Code, emit, pipelines, variants, words};
 use crate::engine::{Report, Shader};
 use crate::names::{Scope, code_span, upper_case};
 use crate::pipeline::layout::{Layout, Resource, User};
@@ -21,7 +22,7 @@ use crate::pipeline::layout::{Layout, Resource, User};
 const PRELUDE: &str = include_str!("prelude.rs");
 
 /// Lints that depend on what users call their files and data, or on which items they use.
-const ALLOW: &str = "#[allow(dead_code, non_snake_case, non_camel_case_types, clippy::module_inception, \
+const ALLOW: &str = "#[allow(dead_code, unused_imports, non_snake_case, non_camel_case_types, clippy::module_inception, \
     clippy::struct_field_names, clippy::pub_underscore_fields, clippy::upper_case_acronyms, \
     clippy::large_stack_arrays, clippy::unreadable_literal, clippy::doc_markdown, clippy::type_complexity)]";
 
@@ -31,7 +32,7 @@ pub(crate) struct Style {
     /// The folder of modules, beside the Rust file.
     pub folder: String,
     derives: String,
-    literals: bool,
+    pub(super) literals: bool,
 }
 
 impl Style {
@@ -69,7 +70,10 @@ pub(crate) fn tree(
     code.text +=
         &["\n#[derive(", "\nimpl "].iter().fold(PRELUDE.to_owned(), |text, item| text.replace(item, &allowed(item)));
     let mut open: &[String] = &[];
-    let (mut all, mut embedded) = (Code::default(), Code::default());
+    let mut all = Code::default();
+    let mut embedded = Code::default();
+    let mut slices = words::declare(&mut code, &report.packs, output, style)?.into_iter();
+    let mut first_by_interface = HashMap::new();
     for (index, built) in shaders.iter().enumerate() {
         let modules = &built.shader.modules;
         let folders = &modules[..modules.len() - 1];
@@ -85,12 +89,19 @@ pub(crate) fn tree(
             variants::declare(&mut code, &shaders[index..]);
         }
         open = folders;
-        let path = output.join(&built.code().path);
-        let module = fs::read_to_string(&path).map_err(|error| crate::cannot("read", &path, error))?;
-        shared.append(&mut code, modules, &module);
         let path = modules.join("::");
+        let first = &*first_by_interface.entry(&built.code().digest).or_insert_with(|| path.clone());
+        open_shader(&mut code, &built.shader, &slices.next().unwrap_or_default());
+        if *first == path {
+            let file = output.join(&built.code().path);
+            let items = fs::read_to_string(&file).map_err(|error| crate::cannot("read", &file, error))?;
+            shared.append(&mut code, modules, &items);
+        } else {
+            emit!(code, "pub use {}{first}::*;", "super::".repeat(modules.len()));
+        }
+        code.close();
         emit!(all, "    self::{path}::SHADER,");
-        emit!(embedded, "    self::{path}::RELOAD,");
+        emit!(embedded, "    ({:?}, self::{path}::SPIRV, self::{first}::FACTS),", built.shader.name);
     }
     while code.depth > 0 {
         code.close();
@@ -115,46 +126,33 @@ pub(super) fn open_module(code: &mut Code, doc: &str, name: &str) {
     code.open(&format!("pub mod {name}"));
 }
 
-pub(crate) fn shader_module(shader: &Shader, compiled: &Compiled, facts: &str, style: &Style) -> String {
-    let depth = shader.modules.len();
-    let mut code = Code { text: String::new(), depth: depth - 1 };
-    open_module(&mut code, &format!("Compiled from {}.", code_span(&shader.source)), &shader.modules[depth - 1]);
-    let root = "super::".repeat(depth);
-    let root = root.as_str();
-    constant(&mut code, "The path from the shader folder, without the extension.", "NAME: &str", &quote(&shader.name));
-    constant(&mut code, "The module.", "SPIRV: &[u32]", "&WORDS");
-    embed(&mut code, shader, &compiled.words, style);
-    interface(&mut code, &compiled.reflection, root);
-    let fields = "name: NAME, spirv: SPIRV, entry_points: ENTRY_POINTS, descriptors: DESCRIPTORS, \
+/// Opens a shader's module, with the items that no other has. `words` is an expression at the top of the file.
+fn open_shader(code: &mut Code, shader: &Shader, words: &str) {
+    open_module(code, &format!("Compiled from {}.", code_span(&shader.source)), &shader.modules[code.depth]);
+    let root = "super::".repeat(code.depth);
+    constant(code, "The path from the shader folder, without the extension.", "NAME: &str", &quote(&shader.name));
+    constant(code, "The module.", "SPIRV: &[u32]", &format!("{root}{words}"));
+    constant(code, "The module and its interface.", &format!("SHADER: {root}Shader"), "with_interface(NAME, SPIRV)");
+}
+
+/// The other items. They do not depend on the shader's name or code.
+pub(crate) fn interface_items(shader: &Shader, reflection: &Reflection, facts: &str, style: &Style) -> String {
+    let mut code = Code { text: String::new(), depth: shader.modules.len() };
+    let root = &"super::".repeat(code.depth);
+    interface(&mut code, reflection, root);
+    let fields = "name, spirv, entry_points: ENTRY_POINTS, descriptors: DESCRIPTORS, \
         push_constant_range: PUSH_CONSTANT_RANGE, layout: LAYOUT, \
         spec_constants: SPEC_CONSTANTS, requirements: REQUIREMENTS";
-    constant(&mut code, "All of the above.", &format!("SHADER: {root}Shader"), &format!("{root}Shader {{ {fields} }}"));
-    emit!(code, "#[doc(hidden)]");
-    emit!(code, "pub const RELOAD: (&str, &[u32], &str) = (NAME, SPIRV, {facts:?});");
-    structs::declare(&mut code, &compiled.reflection, &style.derives);
-    code.close();
+    let signature = format!("with_interface(name: &'static str, spirv: &'static [u32]) -> {root}Shader");
+    emit!(code, "pub(crate) const fn {signature} {{ {root}Shader {{ {fields} }} }}");
+    emit!(code, "pub(crate) const FACTS: &str = {facts:?};");
+    structs::declare(&mut code, reflection, &style.derives);
     code.text
 }
 
 pub(super) fn constant(code: &mut Code, doc: &str, name_and_type: &str, value: &str) {
     emit!(code, "/// {doc}");
     emit!(code, "pub const {name_and_type} = {value};");
-}
-
-/// `include_bytes!` promises no alignment, so its bytes are moved into an array of words at compile time.
-fn embed(code: &mut Code, shader: &Shader, words: &[u32], style: &Style) {
-    let array = format!("[u32; {}]", words.len());
-    if style.literals {
-        emit!(code, "static WORDS: {array} = [");
-        code.words(words, |word| format!("0x{:04x}_{:04x}", word >> 16, word & 0xffff));
-        emit!(code, "];");
-    } else {
-        let (bytes, file) = (words.len() * 4, format!("{}/{}", style.folder, module_file(shader)));
-        emit!(code, "#[allow(unsafe_code)]");
-        emit!(code, "// SAFETY: any four bytes are a `u32`.");
-        emit!(code, "static WORDS: {array} =");
-        emit!(code, "    unsafe {{ ::core::mem::transmute::<[u8; {bytes}], {array}>(*include_bytes!({file:?})) }};");
-    }
 }
 
 fn interface(code: &mut Code, reflection: &Reflection, root: &str) {
