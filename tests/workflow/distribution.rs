@@ -117,11 +117,15 @@ pub fn template(name: &str) -> Project {
     project.copy(&format!("templates/{name}"), ".");
     let has_crates = tree(&project.path("shaders")).keys().any(|path| path.ends_with("Cargo.toml"));
     let project = if has_crates { project.with_wasm() } else { project };
+    assert_tidy(&project);
+    project
+}
+
+pub fn assert_tidy(project: &Project) {
     run(project.cargo(&["fmt", "--check", "--", "--config-path"]).arg(checkout()));
     // Unlike `cargo clippy`, this reuses the dependencies that are built anyway.
     let lints = log(project.cargo(&["build"]).env("RUSTC_WORKSPACE_WRAPPER", "clippy-driver"));
     assert!(!lints.contains("--> "), "{lints}");
-    project
 }
 
 #[test]
@@ -136,7 +140,7 @@ fn the_compute_template_works_when_copied() {
 /// `cargo generate` prefers `X.liquid` to `X`, and treats every file as a Liquid template.
 #[test]
 fn the_templates_give_cargo_generate_only_the_name_to_fill_in() {
-    for name in ["compute", "hot-reload", "wgpu-window"] {
+    for name in ["compute", "hot-reload", "rust", "wgpu-window"] {
         let mut files = tree(&checkout().join("templates").join(name));
         let liquid = String::from_utf8(files.remove("Cargo.toml.liquid").unwrap()).unwrap();
         assert_eq!(liquid.replace("{{project-name}}", name).as_bytes(), files["Cargo.toml"]);
@@ -153,6 +157,9 @@ pub fn example(name: &str, package: &str) -> Project {
     project.copy("templates", "templates");
     project.replace("Cargo.toml", &format!("example-{name}"), package);
     project.replace("Cargo.toml", "../..", checkout().to_str().unwrap());
+    for manifest in tree(&project.path("shaders")).into_keys().filter(|path| path.ends_with("Cargo.toml")) {
+        project.replace(&format!("shaders/{manifest}"), "../../../..", checkout().to_str().unwrap());
+    }
     project.write("src/main.rs", project.read("src/main.rs").replace("../../../templates", "../templates"));
     let settings = std::fs::read_to_string(project.path("shaders/spirv.toml")).unwrap_or_default();
     project.write("shaders/spirv.toml", format!("spirv-val = true\n{settings}"));

@@ -13,10 +13,10 @@ use x11rb::protocol::xproto::{
 };
 use x11rb::rust_connection::RustConnection;
 
-use crate::distribution::{example, template};
+use crate::distribution::{assert_tidy, example, template};
 use crate::support::project::Project;
 use crate::support::watcher::Watcher;
-use crate::support::{Running, assert_mentions, eventually, run};
+use crate::support::{Running, assert_mentions, checkout, eventually, run, tree};
 
 /// Turns on Khronos' validation layer, with its checks of synchronisation.
 pub fn validated(command: &mut Command) -> &mut Command {
@@ -238,5 +238,52 @@ fn the_wgpu_template_draws_with_rust_shaders_and_takes_a_new_varying() {
         .replace("shade.extend(1.0)", "(shade + glow).extend(1.0)");
     project.write(path, edited);
     eventually("the triangle turns white", || has([255; 3]) && !has(RED));
+    app.close();
+}
+
+#[test]
+fn the_rust_template_works_when_copied() {
+    let project = template("rust");
+    assert_mentions(run(&mut project.cargo(&["test", "--package=scene", "--lib"])), &["1 passed"]);
+    let app = App::start(&project, &[]);
+    eventually("there is an orange ring", || app.pixels().iter().any(|&[red, _, blue]| red > 240 && blue < 100));
+
+    let path = "shaders/scene/src/lib.rs";
+    let blue = project.read(path).replace("(BACKGROUND + glow)", "(BACKGROUND + 0.0 * glow + Vec3::Z)");
+    project.write(path, &blue);
+    eventually("it turns blue", || app.shows(BLUE));
+    project.write(path, blue.replace("Vec3::Z", "oops"));
+    app.assert_keeps_behind_a_problem(BLUE);
+    project.write(path, blue);
+    eventually("the error goes", || app.shows(BLUE));
+    app.close();
+}
+
+/// Each is a whole project, so that one command copies it.
+#[test]
+fn the_templates_with_ash_have_one_renderer() {
+    let shared = |name: &str| {
+        let mut files = tree(&checkout().join("templates").join(name).join("src"));
+        files.remove("main.rs");
+        files
+    };
+    assert!(shared("rust") == shared("hot-reload"), "copy the change to the other template");
+}
+
+#[test]
+fn the_ray_traced_example_reloads_on_save() {
+    let project = example("rays", "rays").with_wasm();
+    assert_tidy(&project);
+    let app = App::start(&project, &[]);
+    let leads = |pixel: &[u8; 3], channel: usize| {
+        (0..3).all(|other| other == channel || pixel[other].saturating_add(40) < pixel[channel])
+    };
+    eventually("there are red, green and blue balls", || {
+        let pixels = app.pixels();
+        (0..3).all(|channel| pixels.iter().any(|pixel| leads(pixel, channel)))
+    });
+    let samples = "(exposed.sum::<Vec3>() / SAMPLES.len() as f32)";
+    project.replace("shaders/tracer/src/lib.rs", samples, "(exposed.sum::<Vec3>() / 1e5 + Vec3::X)");
+    eventually("it turns red", || app.shows(RED));
     app.close();
 }

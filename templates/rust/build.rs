@@ -1,0 +1,3 @@
+fn main() {
+    spirv_build::Build::new("shaders").ash_helpers().compile();
+}
