@@ -33,37 +33,21 @@ meet:
 ; }
 ; ---- after
 ; $out0 = Workgroup i32 as declared
-; $latest_busy_trip1 = Workgroup i32 as declared
 ; compute @main {
 ; b0:
-;   AtomicStore &$latest_busy_trip1, 2, 0, 0
+;   %0: <3 x i32> = builtin GlobalInvocationId
+;   %1: i32 = CompositeExtract %0, #0
+;   %2: i1 = IEqual %1, 0
+;   branch %2, b2(0), b1
+; b1:
+;   jump b2(1)
+; b2(%3: i1):
 ;   ControlBarrier 2, 2, 264
-;   jump b1(0, 0, undef)
-; b1(%0: i32, %1: i32, %2: i32):
-;   switch %0, b5(%0, %2), 0: b2, 1: b4
-; b2:
-;   %3: <3 x i32> = builtin GlobalInvocationId
-;   %4: i32 = CompositeExtract %3, #0
-;   %5: i1 = IEqual %4, 0
-;   branch %5, b5(65536, %4), b3
-; b3:
-;   jump b5(1, %4)
-; b4:
 ;   converge undef
-;   Store &$out0, %2
-;   jump b5(65536, %2)
-; b5(%6: i32, %7: i32):
-;   %8: i32 = IAdd %1, 1
-;   %9: i1 = ULessThan %6, 65536
-;   branch %9, b6, b7
-; b6:
-;   AtomicStore &$latest_busy_trip1, 2, 0, %8
-;   jump b7
-; b7:
-;   ControlBarrier 2, 2, 264
-;   %10: i32 = AtomicLoad &$latest_busy_trip1, 2, 0
-;   %11: i1 = ULessThan %10, %8
-;   branch %11, b8, b1(%6, %8, %7)
-; b8:
+;   branch %3, b3, b4
+; b3:
+;   Store &$out0, %1
+;   return
+; b4:
 ;   return
 ; }
