@@ -6,6 +6,7 @@
 
 pub mod generate;
 pub mod kernel;
+pub mod naga;
 mod opencl;
 pub mod operations;
 pub mod shader;

@@ -13,7 +13,7 @@
 use std::fmt::Write;
 
 use bytemuck::Pod;
-use spirv_backend::{Compiled, Options};
+use spirv_backend::{Compiled, ErrorKind, Options, Source};
 
 use crate::tools::{compile, target};
 use crate::vulkan::{Module, Pass, Resource, Work};
@@ -154,6 +154,8 @@ pub struct Test<'r> {
     pass: Pass<'r>,
     input: Vec<u32>,
     oldest_vulkan: u8,
+    /// Whether WGSL promises its results.
+    holds_in_wgsl: bool,
 }
 
 /// One invocation of a compute shader.
@@ -188,6 +190,7 @@ pub fn pipeline<'r>(stages: impl IntoIterator<Item = impl Into<Stage>>, work: Wo
         pass: Pass::new(work),
         input: vec![0],
         oldest_vulkan: 1,
+        holds_in_wgsl: true,
     }
 }
 
@@ -226,8 +229,15 @@ impl<'r> Test<'r> {
         self
     }
 
-    /// Compiles for each version of Vulkan, and also with every variable in words. Runs the oldest, the default and
-    /// the last of these, from the same initial state, and checks that they leave the same bytes.
+    /// For a test of what WGSL leaves open, such as NaN. Naga must still accept the module, but it is not run.
+    pub fn beyond_wgsl(mut self) -> Self {
+        self.holds_in_wgsl = false;
+        self
+    }
+
+    /// Compiles for each version of Vulkan, with every variable in words, and for wgpu unless that is refused. Runs the
+    /// default, the oldest version, the words and naga's translation from the same initial state, and checks that they
+    /// leave the same bytes.
     #[track_caller]
     pub fn run(self) -> Outcome {
         let input = Resource::storage(&self.input);
@@ -243,7 +253,9 @@ impl<'r> Test<'r> {
         let printed = if prints { pass.printed(&default.modules) } else { Vec::new() };
         let expected = pass.run(&default.modules);
         let words = build(Options { force_words: true, ..Options::default() });
-        for (variant, other) in [("the oldest target", &by_version[0]), ("words", &words)] {
+        let through_naga = Build::through_naga(&self.stages).filter(|_| self.holds_in_wgsl);
+        let variants = [("the oldest target", &by_version[0]), ("words", &words)];
+        for (variant, other) in variants.into_iter().chain(through_naga.iter().map(|build| ("naga", build))) {
             let actual = if other.words().eq(default.words()) { expected.clone() } else { pass.run(&other.modules) };
             let differs = actual.iter().zip(&expected).enumerate().find(|(_, (actual, expected))| actual != expected);
             if let Some((word, (actual, expected))) = differs {
@@ -281,6 +293,21 @@ impl Build {
             Stage::Module(module) => Module::clone(module),
         };
         Self { modules: stages.iter().map(module).collect(), last_compiled }
+    }
+
+    fn through_naga(stages: &[Stage]) -> Option<Self> {
+        let translated = |stage: &Stage| {
+            let ir = stage.ir()?;
+            let refusal = spirv_backend::compile(&Source::new("test.ll", ir), &target("wgpu")).err();
+            if refusal.is_some_and(|error| error.kind != ErrorKind::Internal) {
+                return None;
+            }
+            let mut module = Module::from(compile(ir, &target("wgpu")));
+            module.words =
+                crate::naga::translate(&module.words).unwrap_or_else(|error| panic!("naga: {error}, in:\n{ir}"));
+            Some(module)
+        };
+        Some(Self { modules: stages.iter().map(translated).collect::<Option<_>>()?, last_compiled: None })
     }
 
     fn words(&self) -> impl Iterator<Item = &Vec<u32>> {

@@ -22,3 +22,4 @@ pub use ash::vk;
 pub use module::Module;
 pub use pass::{Pass, Work};
 pub use resource::{Geometry, Image, Instance, Resource, address};
+pub use spirv::Op;

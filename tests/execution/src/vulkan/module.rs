@@ -40,6 +40,11 @@ impl Module {
         }
     }
 
+    /// How many instructions have this opcode.
+    pub fn count(&self, opcode: Op) -> usize {
+        self.instructions(opcode).len()
+    }
+
     /// The operands of each instruction with this opcode.
     fn instructions(&self, opcode: Op) -> Vec<&[u32]> {
         let mut found = Vec::new();

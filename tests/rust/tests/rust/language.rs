@@ -2,10 +2,11 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use execution_tests::vulkan::{Resource, Work};
+use execution_tests::vulkan::{Op, Resource, Work};
 use language_shaders::Row;
 use spirv_shader::glam::UVec3;
 
+use crate::modules::module;
 use crate::{pass, run};
 
 const GROUPS: u32 = 16;
@@ -37,3 +38,9 @@ macro_rules! tests {
 }
 
 language_shaders::with_programs!(tests);
+
+#[test]
+fn only_calls_whose_pointers_are_known_and_apart_stay_calls() {
+    assert_eq!(module("language/kept_calls").count(Op::FunctionCall), 4);
+    assert_eq!(module("language/aliased_arguments").count(Op::FunctionCall), 3);
+}

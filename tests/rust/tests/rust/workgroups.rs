@@ -1,7 +1,7 @@
 //! What invocations do together, and the constants that shape their workgroups.
 
 use crate::modules::module;
-use execution_tests::vulkan::Resource;
+use execution_tests::vulkan::{Op, Resource};
 use half::f16;
 
 use crate::{ONE_GROUP, dispatch, pass, run};

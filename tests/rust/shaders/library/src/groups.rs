@@ -23,6 +23,37 @@ pub fn prefix_sum(
     numbers[index] = sums[index];
 }
 
+/// Each invocation adds up what its right-hand neighbour fetches, until its own index is out of bounds.
+fn relay(index: usize, rounds: usize, tile: &mut [u32; 8], numbers: &[u32], sums: &mut [u32]) {
+    for round in 0..rounds {
+        tile[index] = numbers[index * round];
+        workgroup_memory_barrier_with_group_sync();
+        sums[index] += tile[(index + 1) % 8];
+        workgroup_memory_barrier_with_group_sync();
+    }
+    sums[index] += 1000;
+}
+
+#[spirv(compute(threads(8)))]
+pub fn counted_relay(
+    #[spirv(local_invocation_index)] index: u32,
+    #[spirv(workgroup)] tile: &mut [u32; 8],
+    #[spirv(storage_buffer, descriptor_set = 0, binding = 0)] numbers: &[u32],
+    #[spirv(storage_buffer, descriptor_set = 0, binding = 1)] sums: &mut [u32],
+) {
+    relay(index as usize, 4, tile, numbers, sums);
+}
+
+#[spirv(compute(threads(8)))]
+pub fn open_relay(
+    #[spirv(local_invocation_index)] index: u32,
+    #[spirv(workgroup)] tile: &mut [u32; 8],
+    #[spirv(storage_buffer, descriptor_set = 0, binding = 0)] numbers: &[u32],
+    #[spirv(storage_buffer, descriptor_set = 0, binding = 1)] sums: &mut [u32],
+) {
+    relay(index as usize, sums.len() / 2, tile, numbers, sums);
+}
+
 #[repr(C)]
 pub struct Tally {
     count: u32,
