@@ -6,6 +6,7 @@ mod folder;
 mod kernels;
 mod large;
 mod process;
+mod sizes;
 mod unoptimised;
 
 use std::path::{Path, PathBuf};
@@ -24,12 +25,13 @@ struct Group {
 }
 
 /// Those that measure memory come first, while this process is small: a child's peak starts from its parent's.
-const GROUPS: [Group; 6] = [
+const GROUPS: [Group; 7] = [
     Group { name: "large", run: large::run },
     Group { name: "corpus", run: corpus::run },
     Group { name: "unoptimised", run: unoptimised::run },
     Group { name: "crates", run: crates::run },
     Group { name: "folder", run: folder::run },
+    Group { name: "sizes", run: sizes::run },
     Group { name: "kernels", run: kernels::run },
 ];
 

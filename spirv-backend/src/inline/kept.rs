@@ -7,6 +7,8 @@ use crate::split::unpack;
 
 pub struct Kept {
     pub symbol: SymbolId,
+    /// Its instructions once a driver has inlined all calls.
+    pub whole_size: usize,
     /// The parts of the callee's result, and then the outputs.
     pub result: Type,
     pub inputs: Vec<Input>,

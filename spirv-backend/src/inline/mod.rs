@@ -12,7 +12,7 @@ mod splice;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::diagnostic::{Fallible, Fault};
-use crate::ir::{Builder, Context, Op, Rewrite, Role, SymbolId, Unit, Value};
+use crate::ir::{Builder, Context, Function, Op, Rewrite, Role, SymbolId, Unit, Value};
 use crate::optimise::{self, Reach};
 use kept::Kept;
 use splice::Callee;
@@ -59,7 +59,7 @@ impl Callees {
             if callee.size() >= MIN_KEPT_SIZE
                 && saving >= MIN_SAVING
                 && outline::may_only_compute(&unit.function)
-                && let Some((kept, outlined)) = outline::outline(cx, &unit, &callee, &|b| self.finish_calls(b))?
+                && let Some((kept, outlined)) = outline::outline(cx, &unit, &callee, self)?
             {
                 self.kept.insert(unit.symbol, kept);
                 kept_units.push(outlined);
@@ -80,7 +80,17 @@ impl Callees {
                 self.replace_calls(b, Patience::Force)?;
             }
         }
-        Ok(())
+        match self.size_of_kept_calls(b.f) {
+            0 => Ok(()),
+            size => b.check_inlined_size(size),
+        }
+    }
+
+    /// A driver inlines these too, so they count towards the limit.
+    fn size_of_kept_calls(&self, f: &Function) -> usize {
+        let insts = if self.kept.is_empty() { Vec::new() } else { f.live_insts() };
+        let callee = |value: Value| if let Op::Apply(symbol) = f[value].op { self.kept.get(&symbol) } else { None };
+        insts.into_iter().filter_map(callee).map(|kept| kept.whole_size).sum()
     }
 
     /// Returns whether it replaced any.

@@ -9,6 +9,7 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashSet;
 use spirv::{Op as S, StorageClass};
 
+use super::Callees;
 use super::kept::{Input, Kept, Word};
 use super::splice::Callee;
 use crate::diagnostic::Fallible;
@@ -39,13 +40,7 @@ pub fn may_only_compute(f: &Function) -> bool {
         && f.insts_in(&order).into_iter().all(|value| computes(f[value].op) || may_vanish(f[value].op))
 }
 
-/// `settle_calls` deals with the calls that waited to learn where their pointers lead.
-pub fn outline(
-    cx: &mut Context,
-    source: &Unit,
-    callee: &Callee,
-    settle_calls: &dyn Fn(&mut Builder) -> Fallible,
-) -> Fallible<Option<(Kept, Unit)>> {
+pub fn outline(cx: &mut Context, source: &Unit, callee: &Callee, callees: &Callees) -> Fallible<Option<(Kept, Unit)>> {
     if !(source.result.is_void() || holds_only_numbers(cx, source.result)) {
         return Ok(None);
     }
@@ -58,7 +53,7 @@ pub fn outline(
     let results = if b.ty(result).is_void() { Vec::new() } else { unpack(b, result) };
     return_all(b, &results);
     optimise::simplify(b)?;
-    settle_calls(b)?;
+    callees.finish_calls(b)?;
     optimise::expand_copies(b)?;
     optimise::promote_locals(b, Reach::Locals)?;
 
@@ -74,12 +69,13 @@ pub fn outline(
     if returns_integer_input(b, returned) {
         return Ok(None);
     }
+    let whole_size = b.f.live_insts().len() + callees.size_of_kept_calls(b.f);
     let result = b.ty(returned);
     let declare = |&value: &Value| Parameter { name: None, ty: b.ty(value), attributes: Default::default() };
     let parameters = b.f[BlockId::ENTRY].parameters.iter().map(declare).collect();
     let name = readable(&source.name);
     let unit = Unit { symbol: source.symbol, name, at: source.at, role: Role::Kept, parameters, result, function };
-    Ok(Some((Kept { symbol: source.symbol, result, inputs, outputs, words }, unit)))
+    Ok(Some((Kept { symbol: source.symbol, whole_size, result, inputs, outputs, words }, unit)))
 }
 
 /// Gives the function a parameter for each number, and a root for each pointer. It can take nothing else.

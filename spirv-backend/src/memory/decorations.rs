@@ -20,6 +20,8 @@ pub fn decorate(cx: &mut Context, communicates: bool) {
     let may_overlap = !cx.is_rust && all().any(is_written) && (all().count() > 1 || all().any(Root::is_arrayed));
     let is_explicit = cx.has_vulkan_memory_model;
     for root in storage {
+        // In WGSL a barrier alone makes texels visible.
+        let communicates = communicates && !(cx.platform.is_wgpu() && cx[root].data.is_none());
         let root = &mut cx[root];
         let usage = root.representation.clone().unwrap_or_default();
         let decorations = [

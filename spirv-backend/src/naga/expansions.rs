@@ -9,6 +9,8 @@ use crate::diagnostic::Fallible;
 use crate::intrinsics;
 use crate::ir::{Bits, BlockId, Builder, Cfg, Constant, Effect, Family, Op, Rewrite, Transfer, Type, Value};
 
+const WORD_PAIR: Type = Type::I32.with_lanes(2);
+
 /// Each comparison that a NaN passes, with the one that it fails. Naga takes them for the same.
 const UNORDERED: [(S, S); 6] = [
     (S::FUnordEqual, S::FOrdEqual),
@@ -60,6 +62,31 @@ fn instruction(b: &mut Builder, opcode: S, ty: Type, operands: &[Value]) -> Opti
             let halves = [b.mul(x, y), high_product(b, x, y)];
             b.construct(ty, &halves)
         }
+        // Naga cannot write these casts for Direct3D.
+        (S::Bitcast, &[pair]) if ty == Type::I64 && b.ty(pair) == WORD_PAIR => {
+            let [low, high] = [0, 1].map(|lane| b.extract(pair, lane));
+            let [low, high] = [low, high].map(|word| b.zext(word, Type::I64));
+            let distance = b.word(32);
+            let raised = b.spirv(S::ShiftLeftLogical, ty, &[high, distance]);
+            b.or(low, raised)
+        }
+        (S::Bitcast, &[whole]) if ty == WORD_PAIR && b.ty(whole) == Type::I64 => {
+            let distance = b.word(32);
+            let lowered = b.spirv(S::ShiftRightLogical, Type::I64, &[whole, distance]);
+            let words = [whole, lowered].map(|half| b.zext(half, Type::I32));
+            b.construct(ty, &words)
+        }
+        (S::Bitcast, &[x]) if is_long_vector_cast(ty, b.ty(x)) => {
+            let lanes = b.lanes(x);
+            let (from, to) = if ty.bits() == 64 { (WORD_PAIR, Type::I64) } else { (Type::I64, WORD_PAIR) };
+            let mut cast = Vec::new();
+            for group in lanes.chunks(from.count() as usize) {
+                let group = b.construct(from, group);
+                let group = instruction(b, opcode, to, &[group])?;
+                cast.extend(b.lanes(group));
+            }
+            b.construct(ty, &cast)
+        }
         // WGSL's `&&` and `||` take no vectors.
         (S::BitwiseAnd | S::LogicalAnd, &[x, y]) if ty.is_bool() && ty.is_vector() => b.select(x, y, x),
         (S::BitwiseOr | S::LogicalOr, &[x, y]) if ty.is_bool() && ty.is_vector() => b.select(x, x, y),
@@ -90,6 +117,12 @@ fn instruction(b: &mut Builder, opcode: S, ty: Type, operands: &[Value]) -> Opti
         }
         _ => return None,
     })
+}
+
+/// Between four words and two 64-bit integers.
+fn is_long_vector_cast(to: Type, from: Type) -> bool {
+    let ends = [Type::I32.with_lanes(4), Type::I64.with_lanes(2)];
+    to != from && ends.contains(&to) && ends.contains(&from)
 }
 
 /// From the products of the halves of two words.

@@ -132,6 +132,7 @@ fn in_variable(cx: &Context, root: &Root) -> Option<String> {
         _ if root.length.is_some() => "an array of specialised length",
         _ if root.binding().is_some_and(|binding| binding.count.is_none()) => "an unbounded array of resources",
         _ if root.wide_view.is_some() => "a 64-bit atomic in a buffer that is also accessed by other types",
+        Some(_) if root.decoration(Decoration::Volatile).is_some() => "a volatile texel",
         Some(image) => in_image(&image)?,
         None if root.binding().is_some() && cx.descriptor_kind(root) == DescriptorKind::AccelerationStructure => "rays",
         None => return None,

@@ -13,7 +13,11 @@ pub fn translate(words: &[u32]) -> Result<Vec<u32>, String> {
         let chain = std::iter::successors(Some(&*error), |&error| error.source());
         Vec::from_iter(chain.map(|cause| cause.to_string())).join(": ")
     };
-    write_for_all(words).map_err(causes)
+    // Naga recurses along chains of expressions.
+    let worker = std::thread::Builder::new().stack_size(256 << 20);
+    std::thread::scope(|scope| {
+        worker.spawn_scoped(scope, || write_for_all(words).map_err(causes)).unwrap().join().unwrap()
+    })
 }
 
 fn write_for_all(words: &[u32]) -> Outcome<Vec<u32>> {
@@ -27,7 +31,8 @@ fn write_for_all(words: &[u32]) -> Outcome<Vec<u32>> {
         let options = msl::Options { lang_version: (3, 1), ..Default::default() };
         msl::write_string(&module, &info, &options, &Default::default())?;
     }
-    if validate(&module, hlsl::supported_capabilities()).is_ok() {
+    // wgpu offers doubles only on Vulkan.
+    if validate(&module, hlsl::supported_capabilities() - Capabilities::FLOAT64).is_ok() {
         let immediates_target = Some(hlsl::BindTarget::default());
         let options = hlsl::Options { shader_model: hlsl::ShaderModel::V6_6, immediates_target, ..Default::default() };
         hlsl::Writer::new(&mut String::new(), &options, &Default::default()).write(&module, &info, None)?;

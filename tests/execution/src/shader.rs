@@ -253,11 +253,15 @@ impl<'r> Test<'r> {
         let printed = if prints { pass.printed(&default.modules) } else { Vec::new() };
         let expected = pass.run(&default.modules);
         let words = build(Options { force_words: true, ..Options::default() });
-        let through_naga = Build::through_naga(&self.stages).filter(|_| self.holds_in_wgsl);
+        // The translation has the defaults of its specialisation constants built in.
+        let is_comparable = self.holds_in_wgsl && pass.spec_constants.is_empty();
+        let through_naga = Build::through_naga(&self.stages).filter(|_| is_comparable);
         let variants = [("the oldest target", &by_version[0]), ("words", &words)];
         for (variant, other) in variants.into_iter().chain(through_naga.iter().map(|build| ("naga", build))) {
             let actual = if other.words().eq(default.words()) { expected.clone() } else { pass.run(&other.modules) };
-            let differs = actual.iter().zip(&expected).enumerate().find(|(_, (actual, expected))| actual != expected);
+            // WGSL does not keep the sign of a zero.
+            let agree = |x: u32, y: u32| x == y || variant == "naga" && x | y == (-0.0_f32).to_bits();
+            let differs = actual.iter().zip(&expected).enumerate().find(|&(_, (&x, &y))| !agree(x, y));
             if let Some((word, (actual, expected))) = differs {
                 let ir = self.stages.iter().rev().find_map(Stage::ir).unwrap_or_default();
                 panic!("word {word} of all resources is {expected:#x}, but {actual:#x} with {variant}, in:\n{ir}");
@@ -305,6 +309,7 @@ impl Build {
             let mut module = Module::from(compile(ir, &target("wgpu")));
             module.words =
                 crate::naga::translate(&module.words).unwrap_or_else(|error| panic!("naga: {error}, in:\n{ir}"));
+            module.is_translated = true;
             Some(module)
         };
         Some(Self { modules: stages.iter().map(translated).collect::<Option<_>>()?, last_compiled: None })

@@ -17,6 +17,8 @@ pub struct Module {
     pub(super) extensions: Vec<String>,
     /// Empty for a module that came as words.
     pub(super) reflection: Reflection,
+    /// Another compiler has rewritten it, so the layer's complaints would not be about us.
+    pub(crate) is_translated: bool,
 }
 
 impl From<Compiled> for Module {
@@ -37,6 +39,7 @@ impl Module {
             features: features.iter().map(|name| name.to_string()).collect(),
             extensions: extensions.iter().map(|name| name.to_string()).collect(),
             reflection: Reflection::default(),
+            is_translated: false,
         }
     }
 

@@ -88,7 +88,8 @@ impl<'r> Pass<'r> {
             let bound = self.bindings.get(&(descriptor.set, descriptor.binding));
             assert_eq!(bound.map(|array| array[0].kind.as_raw()), Some(descriptor.kind as i32), "{descriptor:?}");
         }
-        let session = Session::new(self.request(&stages, Layer::Validating));
+        let layer = if stages.iter().any(|stage| stage.is_translated) { Layer::Absent } else { Layer::Validating };
+        let session = Session::new(self.request(&stages, layer));
         unsafe { self.execute(&session, &stages, 1) };
         session.finish();
         self.resources().iter().flat_map(|resource| resource.read::<u32>()).collect()

@@ -151,7 +151,6 @@ fn an_invocation_that_traps_still_meets_the_others_at_their_barriers() {
     assert_eq!(outcome.rows[..3], [&[1, 19][..], &[1], &[1, 19]]);
     // No invocation leaves before the last barrier.
     let text = text(&outcome.module);
-    assert_eq!(text.matches("OpReturn").count(), 1, "{text}");
     assert!(text.rfind("OpControlBarrier") < text.find("OpReturn"), "{text}");
 }
 

@@ -29,7 +29,7 @@ fn identities_that_fail_for_nan_infinity_and_negative_zero_are_not_applied() {
         put i1 = call i1 @llvm.is.fpclass(float %quotient, i32 3)
         put float = fadd float %c, 0.0
         put float = fmul float %c, 5.0";
-    let outcome = compute("", &format!("{OPERANDS}{body}")).input(&[f32::INFINITY, f32::NAN, -0.0]).run();
+    let outcome = compute("", &format!("{OPERANDS}{body}")).input(&[f32::INFINITY, f32::NAN, -0.0]).beyond_wgsl().run();
     assert_eq!(outcome.all::<u32>(), [1, 0, 0, 1, 1, 0, (-0_f32).to_bits()]);
 }
 
@@ -41,7 +41,7 @@ fn the_same_holds_of_halves_and_doubles() {
             %product = fmul {ty} %infinite, 0.0
             put i1 = fcmp uno {ty} %product, %product"
         );
-        assert_eq!(compute("", &body).input(&[f32::INFINITY, 0.0, 0.0]).run().all::<u32>(), [1], "{ty}");
+        assert_eq!(compute("", &body).input(&[f32::INFINITY, 0.0, 0.0]).beyond_wgsl().run().all::<u32>(), [1], "{ty}");
     }
 }
 

@@ -14,6 +14,18 @@ fn barriers_order_workgroup_memory() {
 }
 
 #[test]
+fn a_panic_between_barriers_ends_only_its_own_invocation() {
+    for (shader, merges_barriers) in [("counted_relay", false), ("open_relay", true)] {
+        let name = format!("library/groups/{shader}");
+        let sums = Resource::storage(&[0_u32; 8]);
+        dispatch(&name, &[&Resource::storage(&Vec::from_iter(0..13_u32)), &sums]);
+        // Invocation 7 panics in round 2, and 5 and 6 in round 3. What each fetched last stays in the tile.
+        assert_eq!(sums.read::<u32>(), [1006, 1012, 1018, 1024, 1025, 18, 14, 0], "{shader}");
+        assert_eq!(module(&name).count(Op::AtomicLoad) > 0, merges_barriers, "{shader}");
+    }
+}
+
+#[test]
 fn atomics_count_every_invocation() {
     let tally = Resource::storage(&[0_u32; 6]);
     dispatch("library/groups/atomics", &[&tally]);

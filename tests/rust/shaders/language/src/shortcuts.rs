@@ -25,7 +25,7 @@ fn advance(body: &mut Body, pull: &[f32; 3]) -> f32 {
 pub fn kept_calls(input: &Row, output: &mut Row) {
     let small = |index: usize| (input[index] % 7) as f32 - 3.0;
     let pull = [small(3), small(4), small(5)];
-    let mut bodies = [Body { place: [small(0), small(1), small(2)], hits: input[6] }; 3];
+    let mut bodies = [Body { place: [small(0), small(1), small(2)], hits: input[6] >> 8 }; 3];
     output[0] = advance(&mut bodies[0], &pull) as i32 as u32;
     output[1] = advance(&mut bodies[0], &[1.0, 2.0, -1.0]) as i32 as u32;
     let place = bodies[0].place;
@@ -39,7 +39,7 @@ pub fn kept_calls(input: &Row, output: &mut Row) {
 
 fn stir(target: &Cell<u32>, source: &Cell<u32>) {
     macro_rules! rounds {
-        ($($shift:literal)*) => {$(target.set((target.get() ^ (source.get() >> $shift)).wrapping_mul(31) + 1);)*};
+        ($($shift:literal)*) => {$(target.set((target.get() ^ (source.get() >> $shift)).wrapping_mul(31).wrapping_add(1));)*};
     }
     rounds!(1 2 3 4 5 6 7 8 9 10 11 12);
 }
