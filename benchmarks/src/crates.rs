@@ -46,8 +46,13 @@ pub fn run(setup: &Setup) -> Result<()> {
         );
         row("  our share of an edit", "ms", release.ours, ("rustc's", release.rustc));
         row("  the same with the profile override", "ms", debug.ours, ("release", release.ours));
-        let [cargo] = best_of(ROUNDS, [&|| edit(&folder).and_then(|()| cost(&mut cargo_build(setup, &folder)?))])?;
-        row("  the whole edit", "ms", release.ours + release.rustc, ("cargo build", cargo.milliseconds));
+        // A crate for rust-gpu may need `cfg(target_arch = "spirv")` to compile at all.
+        match best_of(ROUNDS, [&|| edit(&folder).and_then(|()| cost(&mut cargo_build(setup, &folder)?))]) {
+            Ok([cargo]) => {
+                row("  the whole edit", "ms", release.ours + release.rustc, ("cargo build", cargo.milliseconds))
+            }
+            Err(_) => println!("  cargo alone does not build it for wasm32"),
+        }
     }
     Ok(())
 }

@@ -9,6 +9,8 @@ pub struct Kept {
     pub symbol: SymbolId,
     /// Its instructions once a driver has inlined all calls.
     pub whole_size: usize,
+    /// Where the parts of each pointer start among the callee's arguments.
+    pub pointers: Vec<usize>,
     /// The parts of the callee's result, and then the outputs.
     pub result: Type,
     pub inputs: Vec<Input>,
@@ -60,6 +62,14 @@ impl Word {
 }
 
 impl Kept {
+    pub fn takes_pointer_at(&self, position: usize) -> bool {
+        self.pointers.iter().any(|&start| (start..start + 2).contains(&position))
+    }
+
+    /// Such a call is copied, so that it folds to the constant that a binding or a sampling offset needs.
+    pub fn has_only_constants(&self, arguments: &[Value]) -> bool {
+        self.inputs.iter().all(|input| matches!(*input, Input::Argument(position) if arguments[position].is_constant()))
+    }
     /// Whether the words can be read before the call and written after it: none that is written has a second name.
     pub fn fits(&self, b: &Builder, arguments: &[Value]) -> bool {
         let place = |word: &Word| Some((word.place(b, arguments)?, word.is_written));

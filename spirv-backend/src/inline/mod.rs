@@ -22,6 +22,9 @@ const MIN_KEPT_SIZE: usize = 24;
 /// The instructions that keeping a function must save. Small shaders stay in one piece.
 const MIN_SAVING: usize = 128;
 
+/// How often a function is simplified in the hope that more of its calls can be kept.
+const PATIENT_LEVELS: usize = 4;
+
 #[derive(Default)]
 pub struct Callees {
     prepared: FxHashMap<SymbolId, Callee>,
@@ -47,13 +50,7 @@ impl Callees {
                 continue;
             }
             self.replace_calls(b, Patience::Wait)?;
-            loop {
-                optimise::simplify(b)?;
-                optimise::promote_locals(b, Reach::Locals)?;
-                if !self.replace_calls(b, Patience::Wait)? {
-                    break;
-                }
-            }
+            self.simplify_and_keep_calls(b)?;
             let callee = Callee::of(cx, &unit.function);
             let saving = callee.size().saturating_mul(sites(unit.symbol).saturating_sub(1));
             if callee.size() >= MIN_KEPT_SIZE
@@ -73,17 +70,30 @@ impl Callees {
     /// Leaves no call of a prepared callee.
     pub fn finish_calls(&self, b: &mut Builder) -> Fallible {
         self.replace_calls(b, Patience::Wait)?;
+        let mut level = 0;
         while !calls(b).is_empty() {
-            optimise::simplify(b)?;
-            optimise::promote_locals(b, Reach::Locals)?;
-            if !self.replace_calls(b, Patience::Wait)? {
-                self.replace_calls(b, Patience::Force)?;
+            if level < PATIENT_LEVELS {
+                self.simplify_and_keep_calls(b)?;
             }
+            self.replace_calls(b, Patience::Force)?;
+            level += 1;
         }
         match self.size_of_kept_calls(b.f) {
             0 => Ok(()),
             size => b.check_inlined_size(size),
         }
+    }
+
+    /// Promotion shows where pointers lead, and a call that is then kept frees more locals for promotion.
+    fn simplify_and_keep_calls(&self, b: &mut Builder) -> Fallible {
+        for _ in 0..PATIENT_LEVELS {
+            optimise::simplify(b)?;
+            optimise::promote_locals(b, Reach::Locals)?;
+            if !self.replace_calls(b, Patience::Wait)? {
+                break;
+            }
+        }
+        Ok(())
     }
 
     /// A driver inlines these too, so they count towards the limit.
@@ -107,6 +117,9 @@ impl Callees {
             let Op::Inline(symbol) = b.f[value].op else { return Ok(Rewrite::Keep) };
             let arguments = b.f.operands(value).to_vec();
             let result = match (self.kept.get(&symbol), self.prepared.get(&symbol)) {
+                (Some(kept), Some(callee)) if kept.has_only_constants(&arguments) => {
+                    callee.splice(b, &arguments, b.f[value].ty, &[])
+                }
                 (Some(kept), _) if kept.fits(b, &arguments) => kept.call(b, &arguments, b.f[value].ty),
                 (_, Some(callee)) if is_copied(&symbol) => callee.splice(b, &arguments, b.f[value].ty, &[]),
                 (_, Some(_)) => return Ok(Rewrite::Keep),

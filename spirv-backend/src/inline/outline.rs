@@ -48,12 +48,15 @@ pub fn outline(cx: &mut Context, source: &Unit, callee: &Callee, callees: &Calle
     let b = &mut Builder::new(cx, &mut function).blaming(source.at);
     let mut inputs = Vec::new();
     let Some((arguments, stand_ins)) = stand_in_arguments(b, &source.parameters, &mut inputs)? else { return Ok(None) };
+    let pointers: Vec<_> = stand_ins.iter().map(|stand_in| stand_in.pointer).collect();
+    if !only_follows_pointers(&source.function, &pointers, callees) {
+        return Ok(None);
+    }
     let result = packed_type(b.cx, source.result)?;
     let result = callee.splice(b, &arguments, result, &[]);
     let results = if b.ty(result).is_void() { Vec::new() } else { unpack(b, result) };
     return_all(b, &results);
-    optimise::simplify(b)?;
-    callees.finish_calls(b)?;
+    callees.simplify_and_keep_calls(b)?;
     optimise::expand_copies(b)?;
     optimise::promote_locals(b, Reach::Locals)?;
 
@@ -75,7 +78,7 @@ pub fn outline(cx: &mut Context, source: &Unit, callee: &Callee, callees: &Calle
     let parameters = b.f[BlockId::ENTRY].parameters.iter().map(declare).collect();
     let name = readable(&source.name);
     let unit = Unit { symbol: source.symbol, name, at: source.at, role: Role::Kept, parameters, result, function };
-    Ok(Some((Kept { symbol: source.symbol, whole_size, result, inputs, outputs, words }, unit)))
+    Ok(Some((Kept { symbol: source.symbol, whole_size, pointers, result, inputs, outputs, words }, unit)))
 }
 
 /// Gives the function a parameter for each number, and a root for each pointer. It can take nothing else.
@@ -104,6 +107,30 @@ fn stand_in_arguments(
     }
     arguments.push(b.undef(Type::TOKEN));
     Ok(Some((arguments, stand_ins)))
+}
+
+/// A pointer that is compared, or taken for a number, would tell its stand-in from the real thing.
+fn only_follows_pointers(f: &Function, pointers: &[usize], callees: &Callees) -> bool {
+    let parameters = &f[BlockId::ENTRY].parameters;
+    let mut parts: FxHashSet<_> = pointers.iter().flat_map(|&start| &parameters[start..start + 2]).copied().collect();
+    let order = Cfg::of(f).order;
+    for user in f.insts_in(&order) {
+        let is_followed = |position: usize| match f[user].op {
+            Op::Offset => position == 0,
+            Op::Access(_) | Op::Fill { .. } => position < 2,
+            Op::Copy { .. } => position < 4,
+            Op::Inline(callee) => callees.kept.get(&callee).is_some_and(|kept| kept.takes_pointer_at(position)),
+            _ => false,
+        };
+        let operands = f.operands(user).iter().map(|&operand| f.resolve(operand));
+        let positions: Vec<_> = (0..).zip(operands).filter(|(_, operand)| parts.contains(operand)).collect();
+        if !positions.iter().all(|&(position, _)| is_followed(position)) {
+            return false;
+        } else if f[user].op == Op::Offset && !positions.is_empty() {
+            parts.insert(user);
+        }
+    }
+    !order.iter().flat_map(|&block| f[block].exit.values()).any(|value| parts.contains(&f.resolve(value)))
 }
 
 fn holds_only_numbers(cx: &Context, ty: Type) -> bool {

@@ -126,6 +126,19 @@ pub enum Op {
     Write(u32),
 }
 
+/// A discard changes the first, a reported hit the second, and a traced ray may regroup invocations.
+const CHANGING_BUILT_INS: [BuiltIn; 9] = [
+    BuiltIn::HelperInvocation,
+    BuiltIn::RayTmaxKHR,
+    BuiltIn::SubgroupSize,
+    BuiltIn::SubgroupLocalInvocationId,
+    BuiltIn::SubgroupEqMask,
+    BuiltIn::SubgroupGeMask,
+    BuiltIn::SubgroupGtMask,
+    BuiltIn::SubgroupLeMask,
+    BuiltIn::SubgroupLtMask,
+];
+
 /// How a handle is bound, and so what the operands of [`Op::Handle`] are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum HandleSource {
@@ -152,9 +165,9 @@ impl Op {
             Self::Raw(opcode) => Facts { convergent: Family::of(opcode).facts().convergent, ..WRITES },
             Self::Glsl(function) => glsl_facts(function),
             Self::OpenCl(function) => opencl_facts(function),
+            Self::BuiltIn(builtin) if CHANGING_BUILT_INS.contains(&builtin) => READS,
             Self::Rounded(..) | Self::Gep(_) | Self::SpaceCast => LANEWISE,
             Self::Access(Access { action: Action::Load, volatile: false, ordering: None, .. })
-            | Self::BuiltIn(BuiltIn::HelperInvocation)
             | Self::Alloca { .. }
             | Self::LoopToken
             | Self::Read(_) => READS,

@@ -1,8 +1,9 @@
 //! The `wgpu::Features` that a module needs.
 
+use rustc_hash::FxHashSet;
 use spirv::{BuiltIn, Capability as C, Decoration, ExecutionMode as M, ImageFormat, StorageClass};
 
-use crate::ir::{Context, Op, Root, Unit};
+use crate::ir::{Context, Op, Root, Unit, Value};
 use crate::reflection::Stage;
 
 const OF_CAPABILITIES: [(C, &str); 14] = [
@@ -39,12 +40,13 @@ pub fn needed(cx: &Context, units: &[Unit], capabilities: &[String]) -> Vec<&'st
         features.extend((has_subgroups && entry.stage == Stage::Vertex).then_some("SUBGROUP_VERTEX"));
         let early = [M::EarlyFragmentTests, M::DepthGreater, M::DepthLess, M::DepthUnchanged];
         features.extend(early.into_iter().any(|mode| entry.has_mode(mode)).then_some("SHADER_EARLY_DEPTH_TEST"));
+        let indexed_root = |&value: &Value| match *f.operands(value) {
+            [array, index, ..] if !index.is_constant() => cx.constants.variable(array),
+            _ => None,
+        };
+        let indexed: FxHashSet<_> = insts.iter().filter_map(indexed_root).collect();
         for root in unit.variables(cx) {
-            let has_variable_index = |&value| {
-                cx.constants.variable(f.operands(value).first().copied().unwrap_or(value)) == Some(root)
-                    && f.operands(value).get(1).is_some_and(|index| !index.is_constant())
-            };
-            features.extend(of_variable(cx, &cx[root], entry.stage, insts.iter().any(has_variable_index)));
+            features.extend(of_variable(cx, &cx[root], entry.stage, indexed.contains(&root)));
         }
     }
     features.sort_unstable();

@@ -11,6 +11,8 @@ use crate::ir::{BlockId, Builder, Dominators, Edge, Op, Transfer, Type, Value, e
 
 const MAX_TRIPS: usize = 64;
 const MAX_BLOCKS: usize = 64;
+/// The parameters that are computed from the counter. Each costs a walk through the loop.
+const MAX_RESTATED: usize = 16;
 
 /// The values that are known on one trip.
 type Known = FxHashMap<Value, u64>;
@@ -116,7 +118,8 @@ fn rewrite(b: &mut Builder, dominators: &Dominators, body: &[BlockId], history: 
     let parameters = b.f[header].parameters.clone();
     b.at = b.f[header].exit.at;
     let counter = add_counter(b, dominators, body);
-    for (position, &parameter) in parameters.iter().enumerate() {
+    let is_known = |&(position, _): &(usize, &Value)| history.states[1][position].is_some();
+    for (position, &parameter) in parameters.iter().enumerate().filter(is_known).take(MAX_RESTATED) {
         let (Some(first), Some(second), Type::I32) =
             (history.states[0][position], history.states[1][position], b.ty(parameter))
         else {

@@ -63,9 +63,9 @@ pub const LEGALISING: &[Pass] = &[
         |c| c.callees.inline(&mut c.program.cx, &mut c.units, &|callee| c.expander.sites(callee)),
         invariants::INLINED,
     ),
-    pass("wgpu-interface", WGPU, split_interface, invariants::NOTHING_NEW),
     pass("promote", ALL, |c| (0..c.units.len()).try_for_each(|unit| promote(c, unit)), invariants::NOTHING_NEW),
     pass("indirect-calls", Platform::inlines_everything, resolve_calls, invariants::DIRECT),
+    pass("wgpu-interface", WGPU, split_interface, invariants::NOTHING_NEW),
     pass("settle", ALL, settle, invariants::SETTLED),
 ];
 
@@ -188,7 +188,7 @@ fn settle(c: &mut Compilation) -> Fallible {
 
 fn split_interface(c: &mut Compilation) -> Fallible {
     naga::interface::split_aggregates(&mut c.program.cx, &mut c.units);
-    Ok(())
+    (0..c.units.len()).try_for_each(|unit| promote(c, unit))
 }
 
 fn check_for_wgpu(c: &mut Compilation) -> Fallible {

@@ -8,10 +8,11 @@
 use spirv::{MemorySemantics, Op as S, Scope, StorageClass};
 
 use super::{repair, shortcuts};
-use crate::diagnostic::Fallible;
+use crate::diagnostic::{Fallible, excess};
 use crate::ir::{
     BlockId, Builder, Cfg, Constant, Edge, EdgeId, Exit, Lists, Op, Representation, RootKind, Transfer, Type, Value,
 };
+use crate::limits::MAX_ALTERNATIVES;
 use crate::optimise::{self, Lifetimes};
 
 /// Planning shortcuts takes time for each pair of a barrier and a block.
@@ -57,6 +58,9 @@ pub fn survive_traps(b: &mut Builder) -> Fallible {
         return Ok(());
     }
     let barriers = isolate_barriers(b);
+    if barriers.len() >= MAX_ALTERNATIVES {
+        return Err(excess!("a shader that may trap before a barrier must have fewer than {MAX_ALTERNATIVES} of them"));
+    }
     let has_shortcuts = barriers.len() <= MAX_SHORTCUTS && shortcuts::skip_to_barriers(b, &barriers);
     let cfg = Cfg::of(b.f);
     repair::parameters_to_variables(b, &cfg.order);

@@ -24,6 +24,7 @@ struct Counter {
     /// Among the header's parameters.
     position: usize,
     first: Value,
+    body: Vec<BlockId>,
 }
 
 struct Plan<'p> {
@@ -86,7 +87,7 @@ fn counter(b: &Builder, dominators: &Dominators, barriers: &[BlockId], header: B
         && dominators.edges_into[header.index()].iter().map(passed).all(counts)
         && block.insts.iter().all(|&value| b.f[value].op.effect() == Effect::None)
         && [0, 1].map(|side| body.contains(&block.exit.edges[side].target)) == [true, false];
-    (is_plain && body.iter().any(|block| barriers.contains(block))).then_some(Counter { position, first })
+    (is_plain && body.iter().any(|block| barriers.contains(block))).then_some(Counter { position, first, body })
 }
 
 impl Plan<'_> {
@@ -109,16 +110,16 @@ impl Plan<'_> {
         let mut only = None;
         let mut traps = Vec::new();
         let mut seen = FxHashSet::default();
-        let mut stack = vec![start];
-        while let Some(block) = stack.pop() {
+        let mut stack = vec![(origin, start)];
+        while let Some((from, block)) = stack.pop() {
             let is_ahead = self.dominators.cfg.position(block) > self.dominators.cfg.position(origin);
             let reached = match b.f[block].exit.transfer {
-                _ if !seen.insert(block) => continue,
-                _ if self.counters.contains_key(&block) && self.dominators.dominates(block, origin) => {
+                _ if self.counters.get(&block).is_some_and(|counter| counter.body.contains(&from)) => {
                     Destination::NextTrip(block)
                 }
                 _ if self.counters.contains_key(&block) => is_ahead.then_some(Destination::LoopStart(block))?,
                 _ if self.barriers.contains(&block) => is_ahead.then_some(Destination::Barrier(block))?,
+                _ if !seen.insert(block) => continue,
                 Transfer::Return => Destination::End,
                 // A task shader must end so, and an invocation that has skipped its operands cannot.
                 Transfer::Ended => return None,
@@ -127,7 +128,7 @@ impl Plan<'_> {
                     continue;
                 }
                 _ => {
-                    stack.extend(b.f[block].exit.edges.iter().map(|edge| edge.target));
+                    stack.extend(b.f[block].exit.edges.iter().map(|edge| (block, edge.target)));
                     continue;
                 }
             };
@@ -150,7 +151,7 @@ impl Plan<'_> {
         };
         let parameters = b.f[target].parameters.clone();
         let mut arguments: Vec<_> = parameters.iter().map(|&parameter| b.undef(b.ty(parameter))).collect();
-        if let Some(&Counter { position, first }) = self.counters.get(&target) {
+        if let Some(&Counter { position, first, .. }) = self.counters.get(&target) {
             let is_next = destination == Destination::NextTrip(target);
             arguments[position] = if is_next { b.add(parameters[position], 1) } else { first };
         }

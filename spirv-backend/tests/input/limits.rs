@@ -136,3 +136,23 @@ fn deep_control_flow_needs_no_stack() {
         compile(&shader(&format!("{body}in{LONG}:\nbr label %out{LONG}\nout0:"))).unwrap();
     }
 }
+
+#[test]
+fn the_barriers_after_a_trap_must_fit_one_switch() {
+    let trap = "%is.zero = icmp eq i32 %x0, 0\nbr i1 %is.zero, label %trap, label %go
+        trap:\ncall void @llvm.trap()\nunreachable\ngo:\n";
+    let barriers = repeat(17_000, |_| "call void @llvm.spv.group.memory.barrier.with.group.sync()\n".into());
+    assert_refused(compile(&shader(&format!("{trap}{barriers}"))), &["barrier", "16383"]);
+}
+
+#[test]
+fn calls_that_stay_count_as_if_they_were_inlined() {
+    let level = |level: usize| {
+        let below = format!("call i32 @f{level}");
+        let body = format!("%y = {below}(i32 %x)\n%z = {below}(i32 %y)\nret i32 %z");
+        format!("define internal i32 @f{}(i32 %x) {{\n{body}\n}}\n", level + 1)
+    };
+    let leaf = "define internal i32 @f0(i32 %x) {\n%y = mul i32 %x, %x\nret i32 %y\n}\n";
+    let main = shader("%y = call i32 @f80(i32 %x0)\nstore i32 %y, ptr addrspace(3) @g");
+    assert_refused(compile(&format!("{leaf}{}{main}", repeat(80, level))), &["limit of 2000000"]);
+}

@@ -22,17 +22,11 @@ define void @main() "hlsl.shader"="pixel" {
 ;   return
 ; }
 ; ---- after
-; $pair0 = Private [2 x <4 x float>]
 ; $colour1 = Output <4 x float>
-; $pair_02 = Input <4 x float>
 ; $pair_13 = Input <4 x float>
 ; fragment @main {
 ; b0:
 ;   %0: <4 x float> = load $pair_13, 0
-;   store $pair0, 16, %0
-;   %1: <4 x float> = load $pair_02, 0
-;   store $pair0, 0, %1
-;   %2: <4 x float> = load $pair0, 16
-;   store $colour1, 0, %2
+;   store $colour1, 0, %0
 ;   return
 ; }

@@ -137,7 +137,8 @@ impl Builder<'_> {
         } else if from == ty {
             return Some(x);
         } else if self.cx.constants.is_undef(x) && (opcode == S::Bitcast || self.cx.is_rust) {
-            return Some(self.undef(ty));
+            // The bits that an extension adds are not free to be anything.
+            return Some(if opcode != S::Bitcast && ty.bits() > from.bits() { self.zero(ty) } else { self.undef(ty) });
         }
         let plain = from.is_number() && ty.is_number() && from.lanes == ty.lanes && ty.bits() <= 64;
         match (opcode, self.number(x), self.f.op(x)) {

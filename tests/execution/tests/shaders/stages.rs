@@ -1,6 +1,6 @@
 //! Built-in variables, stage inputs and outputs, and what only fragments can do.
 
-use execution_tests::shader::{compute_ir, dispatch, draw, fragment, fragment_ir, vertex_ir};
+use execution_tests::shader::{compute_ir, dispatch, draw, fragment, fragment_ir, full_screen_ir, vertex_ir};
 use execution_tests::vulkan::{Image, Resource, vk::Format};
 
 /// A render target that starts as -1 everywhere.
@@ -222,4 +222,24 @@ fn a_discarded_fragment_writes_nothing_more_and_still_serves_derivatives() {
 fn writing_the_depth_declares_that_it_is_replaced() {
     let outcome = fragment("@depth = output float, BuiltIn 22", "store float 0.5, ptr addrspace(8) @depth").run();
     assert!(execution_tests::tools::text(&outcome.module).contains("DepthReplacing"));
+}
+
+#[test]
+fn an_array_between_stages_reaches_a_function_that_is_called_through_a_pointer() {
+    let output = "@pair = external addrspace(8) global [2 x float], !spirv.Decorations !{!{i32 30, i32 0}}";
+    let store = "store [2 x float] [float 2.0, float 2.0], ptr addrspace(8) @pair";
+    let vertex = format!("{}\n{output}", full_screen_ir().replace("%right =", &format!("{store}\n%right =")));
+    let functions = "@pair = input [2 x float], Location 0, Flat
+        define internal float @first() {
+          %first = load float, ptr addrspace(7) @pair
+          ret float %first
+        }
+        define internal float @nothing() {
+          ret float 0.0
+        }";
+    let body = "%choice = call i32 @in(i32 0)
+        %is.first = icmp eq i32 %choice, 0
+        %callee = select i1 %is.first, ptr @first, ptr @nothing
+        put float = call float %callee()";
+    assert_eq!(draw(vertex, fragment_ir(functions, body), 3, 1).run().first::<f32>(), [2.0]);
 }

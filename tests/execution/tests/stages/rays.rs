@@ -172,3 +172,27 @@ fn a_callable_shader_changes_bytes_of_its_data_by_its_record() {
     let test = pipeline([caller, callable], Work::Trace([1; 3])).with(|pass| pass.shader_record = vec![3, 2]);
     assert_eq!(test.needs_vulkan(2).run().all::<u32>(), [15, 45, 0x01ff_0304]);
 }
+
+#[test]
+fn the_length_of_a_ray_is_read_again_after_a_hit_is_reported() {
+    let length = r#"@"spirv.variable Input of=test::main BuiltIn=RayTmaxKHR""#;
+    let report = r#"@"spirv.call __spirv_ReportIntersectionKHR""#;
+    let [first, second] = ["first", "second"].map(|name| {
+        format!(
+            "%{name} = load float, ptr {length}
+            call void (i32, ptr, ...) {report}(i32 1, ptr %is.taken, i32 36, float %{name}, i32 34, i32 0)"
+        )
+    });
+    let ir = format!(
+        r#"{length} = global float undef
+        declare void {report}(i32, ptr, ...)
+        define void @"spirv.entry IntersectionKHR path=test::main"() {{
+          %is.taken = alloca i8
+          {first}
+          {second}
+          ret void
+        }}"#
+    );
+    let module = execution_tests::tools::compile(&ir, &Default::default());
+    assert_eq!(execution_tests::tools::text(&module).matches("OpLoad").count(), 2);
+}

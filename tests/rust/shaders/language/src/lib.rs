@@ -21,7 +21,7 @@ macro_rules! with_programs {
             numbers: narrow_integers wide_integers checked_arithmetic casts float_methods vectors;
             panics: out_of_bounds failed_unwrap formatted_panic division_by_zero;
             sequences: adaptors nested_iterators slice_methods slice_patterns grids sorting;
-            shortcuts: kept_calls aliased_arguments counted_loops constant_tables;
+            shortcuts: kept_calls aliased_arguments compared_arguments counted_loops constant_tables;
             text: characters searches parsing last_fields formatting;
         }
     };

@@ -55,6 +55,37 @@ pub fn aliased_arguments(input: &Row, output: &mut Row) {
     output[..2].copy_from_slice(&[first.get(), second.get()]);
 }
 
+macro_rules! hash {
+    ($word:expr) => {
+        hash!($word; 1 2 3 4 5 6 7 8 9 10 11 12 13 14)
+    };
+    ($word:expr; $($shift:literal)*) => {{
+        let mut word: u32 = $word;
+        $(word = (word ^ (word >> $shift)).wrapping_mul(31).wrapping_add(1);)*
+        word
+    }};
+}
+
+fn hash_of_sameness(first: &u32, second: &u32) -> u32 {
+    hash!(if core::ptr::eq(first, second) { 777 } else { *first })
+}
+
+fn hash_of_presence(word: Option<&u32>, other: u32) -> u32 {
+    hash!(if word.is_some() { other } else { !other })
+}
+
+pub fn compared_arguments(input: &Row, output: &mut Row) {
+    let [first, second, ..] = *input;
+    output[0] = hash_of_sameness(&first, &second);
+    output[1] = hash_of_sameness(&first, &first);
+    output[2] = hash_of_sameness(&second, &first);
+    output[3] = hash_of_sameness(&second, &second);
+    output[4] = hash_of_presence(Some(&first), second);
+    output[5] = hash_of_presence(None, second);
+    output[6] = hash_of_presence(None, first);
+    output[7] = hash_of_presence(Some(&second), first);
+}
+
 pub fn counted_loops(input: &Row, output: &mut Row) {
     for row in -2..=2_i32 {
         for column in (-3..=3_i32).rev() {
