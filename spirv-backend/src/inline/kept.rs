@@ -7,7 +7,7 @@ use crate::split::unpack;
 
 pub struct Kept {
     pub symbol: SymbolId,
-    /// Its instructions once a driver has inlined all calls.
+    /// Its instructions once a driver has inlined all calls, up to the limit.
     pub whole_size: usize,
     /// Where the parts of each pointer start among the callee's arguments.
     pub pointers: Vec<usize>,

@@ -18,7 +18,7 @@ use crate::ir::{
     BlockId, Builder, Cfg, Compound, Constant, Context, Effect, Exit, Function, Op, Parameter, Role, RootId, RootKind,
     Transfer, Type, Unit, Value,
 };
-use crate::limits::MAX_PARAMETERS;
+use crate::limits::{MAX_INSTRUCTIONS, MAX_PARAMETERS};
 use crate::optimise::{self, Reach};
 use crate::split::{pack, packed_type, parts_of, unpack};
 
@@ -72,7 +72,7 @@ pub fn outline(cx: &mut Context, source: &Unit, callee: &Callee, callees: &Calle
     if returns_integer_input(b, returned) {
         return Ok(None);
     }
-    let whole_size = b.f.live_insts().len() + callees.size_of_kept_calls(b.f);
+    let whole_size = (b.f.live_insts().len() + callees.size_of_kept_calls(b.f)).min(MAX_INSTRUCTIONS);
     let result = b.ty(returned);
     let declare = |&value: &Value| Parameter { name: None, ty: b.ty(value), attributes: Default::default() };
     let parameters = b.f[BlockId::ENTRY].parameters.iter().map(declare).collect();
