@@ -50,7 +50,8 @@ fn edit_words(text: &str, rng: &mut Rng) -> Option<String> {
         let kin = kin(text, &words, index, rng);
         (!kin.is_empty()).then_some((index, kin))
     })?;
-    let (old, new) = (&text[words[index].clone()], *rng.choice(&kin)?);
+    let old = &text[words[index].clone()];
+    let new = *rng.choice(&kin)?;
     let everywhere = !old.starts_with(['%', '@']) && rng.bool();
     let mut edited = text.to_owned();
     for word in words.iter().rev().filter(|&word| *word == words[index] || everywhere && text[word.clone()] == *old) {
@@ -73,7 +74,8 @@ fn kin<'a>(text: &'a str, words: &[Range<usize>], index: usize, rng: &mut Rng) -
 
 fn words(text: &str) -> Vec<Range<usize>> {
     let in_word = |byte: &u8| byte.is_ascii_alphanumeric() || b"%@._-".contains(byte);
-    let (mut words, mut at) = (Vec::new(), 0);
+    let mut words = Vec::new();
+    let mut at = 0;
     for run in text.as_bytes().chunk_by(|a, b| in_word(a) == in_word(b)) {
         words.extend(in_word(&run[0]).then_some(at..at + run.len()));
         at += run.len();

@@ -86,8 +86,8 @@ impl Emitter<'_> {
         match cx.constants.get(value).unwrap_or(&Constant::Undef) {
             Constant::Bits(bits) => self.number(ty, *bits),
             Constant::Aggregate(lanes) => {
-                let (ty, lanes): (_, Vec<_>) =
-                    (self.type_id(ty), lanes.iter().map(|&lane| self.constant(lane)).collect());
+                let ty = self.type_id(ty);
+                let lanes: Vec<_> = lanes.iter().map(|&lane| self.constant(lane)).collect();
                 self.declare(S::ConstantComposite, Some(ty), &lanes)
             }
             Constant::Specialised(index) => self.spec_constant(ty, &cx.spec_constants[*index as usize]),
@@ -179,8 +179,8 @@ impl Emitter<'_> {
             let is_long = (run.len() + gap as usize) as u64 > MAX_ELEMENTS;
             run.resize(run.len() + if is_long { 0 } else { gap as usize }, 0);
             if (is_long || is_address || piece.is_none()) && !run.is_empty() {
-                let (byte, bytes): (_, Vec<_>) =
-                    (self.type_id(Type::I8), run.drain(..).map(|byte| self.number(Type::I8, byte)).collect());
+                let byte = self.type_id(Type::I8);
+                let bytes: Vec<_> = run.drain(..).map(|byte| self.number(Type::I8, byte)).collect();
                 let ty = self.array_type(byte, bytes.len() as u32);
                 members.push((ty, self.declare(S::ConstantComposite, Some(ty), &bytes)));
             }

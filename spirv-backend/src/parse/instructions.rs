@@ -161,7 +161,8 @@ impl Parser<'_, '_> {
         let mut path = Vec::new();
         self.expect(b',')?;
         let inserted = loop {
-            let (ty, index): (_, u32) = (self.type_of(current), self.unsigned()?);
+            let ty = self.type_of(current);
+            let index: u32 = self.unsigned()?;
             let member =
                 self.cx.types.member(ty, index.into()).filter(|_| self.cx.types.member_count(ty) > Some(index.into()));
             let member = member.ok_or_else(|| fault!("`{}` has no member {index}", self.show(ty)))?;

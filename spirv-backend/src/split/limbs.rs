@@ -141,8 +141,8 @@ fn shift(b: &mut Builder, opcode: S, x: &[Value], amount: Value, width: u32) -> 
     };
     for distance in (0..).map(|bit| 1 << bit).take_while(|&distance| distance < count) {
         let bit = b.and(amount, 32 * distance as u32);
-        let (moves, moved): (_, Vec<_>) =
-            (b.ne(bit, 0), (0..=count).map(|at| words[count.min(at + distance)]).collect());
+        let moves = b.ne(bit, 0);
+        let moved: Vec<_> = (0..=count).map(|at| words[count.min(at + distance)]).collect();
         words = select(b, moves, &moved, &words);
     }
     let bits = b.and(amount, 31);

@@ -25,7 +25,8 @@ impl Builder<'_> {
                 }
                 (Op::Spirv(S::CompositeInsert), &[_, rest, _]) => x = rest,
                 (Op::Spirv(S::VectorShuffle), &[first, second, ref picks @ ..]) => {
-                    let (pick, count) = (self.number(picks[index])? as usize, self.ty(first).count() as usize);
+                    let pick = self.number(picks[index])? as usize;
+                    let count = self.ty(first).count() as usize;
                     (x, index) = if pick < count { (first, pick) } else { (second, pick - count) };
                 }
                 _ => break,

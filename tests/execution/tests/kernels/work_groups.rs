@@ -158,7 +158,8 @@ fn flags_and_tests_in_their_spirv_spelling() {
             __spirv_AtomicFlagClear(data, 1, 16);
             vstore4((int4)(nan.x, nan.y, __spirv_Any(nan), __spirv_All(nan)), 0, data + 3);
         }";
-    let (words, data) = (compile_c(source, "spirv64", "-O2").words, bytes(&[0, -1, 9, 9, 9, 9, 9]));
+    let words = compile_c(source, "spirv64", "-O2").words;
+    let data = bytes(&[0, -1, 9, 9, 9, 9, 9]);
     let results = launch(&words, "spelled", Range::group(1), &[Argument::Buffer(data)]);
     assert_eq!(results[0], bytes(&[0, 0, 1, 0, -1, 1, 0]));
 }
