@@ -6,8 +6,14 @@ use spirv_backend::{Options, Source, compile};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     // The length picks the options, so that an input is a plain `.ll` file.
-    let target = (bytes.len() % 4 == 1).then(|| "vulkan1.1".parse().unwrap());
-    let options = Options { target, force_words: bytes.len() % 4 == 2, line_info: true, check_passes: true, ..Options::default() };
+    let target = [None, Some("vulkan1.1"), None, Some("wgpu")][bytes.len() % 4].map(|name| name.parse().unwrap());
+    let options = Options {
+        target,
+        force_words: bytes.len() % 4 == 2,
+        line_info: true,
+        check_passes: true,
+        ..Options::default()
+    };
     if let Err(error) = Source::decode("fuzz.ll", bytes).and_then(|source| compile(&source, &options)) {
         assert!(!error.diagnostics[0].message.contains("internal compiler error"), "{error}");
     }
