@@ -55,7 +55,8 @@ pub struct Frame {
 
 impl fmt::Display for Frame {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "{}:{}:{}", self.file, self.line, self.column)
+        write!(out, "{}:{}", self.file, self.line)?;
+        if self.column == 0 { Ok(()) } else { write!(out, ":{}", self.column) }
     }
 }
 
@@ -170,7 +171,7 @@ impl Diagnostic {
             Snippet::source(&at.line_text).line_start(at.line as usize).path(&at.file).annotation(underline)
         });
         let unseen = self.own_frame().filter(|_| self.location.is_none());
-        let origin = unseen.map(|at| Origin::path(&at.file).line(at.line as usize).char_column(at.column as usize));
+        let origin = unseen.map(|at| Origin::path(at.to_string()));
         Group::with_title(Level::ERROR.primary_title(&self.message))
             .elements(snippet)
             .elements(origin)
