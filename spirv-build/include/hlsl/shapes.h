@@ -64,12 +64,14 @@ template <class T> using Unsigned = WithLane<T, __make_unsigned(Lane<Integers<T>
 template <class T> using Floats = Either<__is_same(Lane<T>, half), Any<T>, Singles<T> >;
 template <class T> using Reals = Either<__is_same(Lane<T>, double), Any<T>, Floats<T> >;
 
-template <class A, class = void> struct IsScalar { static const bool holds = false; };
-template <class A> struct IsScalar<A, If<ShapeOf<A>::count == 1> > { static const bool holds = true; };
+template <class T, class A, class = void> struct Spreads { static const bool holds = false; };
+template <class T, class A> struct Spreads<T, A, If<ShapeOf<A>::count == 1 && ShapeOf<__remove_cv(T)>::rows != 0> > {
+  static const bool holds = true;
+};
 
 // `(T)a`. clang's own cast spreads a scalar over a matrix without converting it.
-template <class T, class A> If<IsScalar<A>::holds, T> cast(A a) { return (T)(Lane<T>)a; }
-template <class T, class A> If<!IsScalar<A>::holds && !__is_pointer(A), T> cast(A a) { return (T)a; }
+template <class T, class A> If<Spreads<T, A>::holds, T> cast(A a) { return (T)(Lane<__remove_cv(T)>)a; }
+template <class T, class A> constexpr If<!Spreads<T, A>::holds && !__is_pointer(A), T> cast(A a) { return (T)a; }
 // An array arrives as a pointer.
 template <class T, class A> If<__is_pointer(A), T> cast(A array) {
   using Element = __remove_cv(__remove_pointer(A));
@@ -78,6 +80,10 @@ template <class T, class A> If<__is_pointer(A), T> cast(A array) {
   for (int index = 0; index < length; ++index) copy[index] = array[index];
   return (T)copy;
 }
+
+// Keeps clang from evaluating an operator on constant vectors. A scalar stays a constant.
+template <class T> constexpr T opaque(T x) { return x; }
+template <class L, int C> vector<L, C> opaque(vector<L, C> x) { return x; }
 
 template <class T, class A> Flat<T> flat(A a) { return (Flat<T>)cast<T>(a); }
 

@@ -24,12 +24,69 @@ fn operators() {
 }
 
 #[test]
+fn operators_on_constants() {
+    let globals = "static const float2 A = { 1, 3 }, B = { 2, 2 }; static const int2 LESS = A < B;
+        enum Count { ONE = 1, TWO }; typedef const uint2 Fixed; static Fixed U = uint2(0, 5);
+        namespace space { static const int2 I = int2(4, 0); }
+        template <int N> float2 below() { return A < N; }
+        struct Pair { int a; bool operator<(Pair other) { return a < other.a; } }; static const Pair P = { 1 };
+        static const int LENGTH = ONE < TWO ? TWO : 7; static float sized[LENGTH > ONE ? LENGTH : 9];
+        int2 both(int2 a, int2 b) { return a + 2 * b; }";
+    Checks::new(globals)
+        .statement("float2 x = Z; const vector<int, 2> local = int2(1, 0); Pair p = { Z };")
+        .expect("(float2)(A < B)", [1, 0])
+        .expect("LESS", [1, 0])
+        .expect("(int2)(2 <= A)", [0, 1])
+        .expect("(int2)(A - 1 != -B + 2 * TWO)", [1, 0])
+        .expect("(int2)(A < B == B < A)", [0, 0])
+        .expect("(int2)(1.xx == int2(1, 2))", [1, 0])
+        .expect("(int2)((float2)1 >= vector<float, 2>(1, 2))", [1, 0])
+        .expect("(int2)(U > ONE)", [0, 1])
+        .expect("below<2>()", [1, 0])
+        .expect("both(x < B, A > B)", [1, 3])
+        .expect("(int2)((true ? A : x) < B)", [1, 0])
+        .expect("(int2)((x = A) < B)", [1, 0])
+        .expect("A < B ? A : B", [1, 2])
+        .expect("local ? A : B", [1, 2])
+        .expect("space::I ? 5 : local ? 6 : 7", [5, 7])
+        .expect("(A < B) + (A < 4)", [2, 1])
+        .expect("int2(p < P, sizeof(sized))", [1, 8])
+        .statement("switch (Z) { case ONE > TWO: if (p < P) A < B ? x = 8 : x = 8; }")
+        .expect("x", [8, 8])
+        .compute();
+}
+
+#[test]
+fn casts_in_templates() {
+    let globals = "template <class T> T cast(int x) { return (T)x; }
+        template <typename T> T call(int x) { return T(x); }
+        template <class T> T alias(int x) { using Same = T; return static_cast<Same>(x) + (decltype(call<T>(x)))x; }
+        struct Holder { typedef float2x2 Type; float f; };
+        template <class H> typename H::Type member(int x) { return (typename H::Type)x; }
+        template <class T, int N> struct Sized { T lanes[(T)N]; };
+        float shadow(float T) { return (T) - 1; }";
+    Checks::new(globals)
+        .statement("Sized<int, 2> sized = { 1, 2 }; int counter = 3 + Z;")
+        .expect("cast<float2x2>(3 + Z)", [3; 4])
+        .expect("call<float2x2>(3 + Z)", [3; 4])
+        .expect("alias<float2x2>(3 + Z)", [6; 4])
+        .expect("member<Holder>(3 + Z)", [3; 4])
+        .expect("(float2x2)cast<int>(3 + Z)", [3; 4])
+        .expect("(const float2x2)counter++", [3; 4])
+        .expect("(Holder::Type const)counter + Holder::Type(counter)", [8; 4])
+        .expect("float4(cast<float2>(3), cast<Holder>(4).f, shadow(sized.lanes[1]))", [3, 3, 4, 1])
+        .compute();
+}
+
+#[test]
 fn operators_that_clang_gets_wrong_are_refused() {
     for (statement, message) in [
         ("c = c ? c : 1;", "only the first lane"),
         ("if (c > 0) c = 1;", "only the first lane"),
         ("c = !c + !c.wzyx;", "in one bit"),
         ("c = -isnan(c);", "in one bit"),
+        ("const bool4 yes = true; c = yes + yes;", "in one bit"),
+        ("c = -!int4(0, 1, 0, 1);", "in one bit"),
     ] {
         let source = format!("float4 main(float4 c : C) : SV_Target {{\n{statement}\nreturn c; }}");
         assert_refused("a.frag", &source, &["a.frag:2: error", message]);

@@ -1,14 +1,11 @@
-//! Keeps matrices away from what clang gets wrong.
-//!
-//! It copies between a `row_major` matrix and another without transposing, so a shader gets one order for all of them.
-//! And its cast of a scalar to a matrix does not convert the scalar, so casts become calls.
+//! Finds the matrix types, and gives a shader one order for all of them, because clang copies between a `row_major`
+//! matrix and another without transposing.
 
 use std::collections::HashMap;
 
 use super::super::Shape;
-use super::tokens::Tokens;
+use super::tokens::{Tokens, is_number_type};
 
-const LANES: [&str; 8] = ["bool", "int", "uint", "dword", "half", "float", "double", "min"];
 /// No declaration with one of these lies in a buffer.
 const NOT_STORED: [&str; 4] = ["static", "groupshared", "typedef", "using"];
 
@@ -19,7 +16,7 @@ pub(super) struct MatrixType {
     /// If a modifier says.
     is_row_major: Option<bool>,
     /// The position after it.
-    end: usize,
+    pub end: usize,
 }
 
 /// The source's own names for matrix types.
@@ -34,8 +31,7 @@ fn order_of(modifier: &str) -> Option<bool> {
 fn shape_in(name: &str) -> Option<Shape> {
     let &[.., rows @ b'1'..=b'4', b'x', columns @ b'1'..=b'4'] = name.as_bytes() else { return None };
     let shape = Shape { rows: (rows - b'0').into(), columns: (columns - b'0').into() };
-    let lane = name[..name.len() - 3].split(|c: char| c.is_ascii_digit()).next()?;
-    LANES.contains(&lane).then_some(shape)
+    is_number_type(name).then_some(shape)
 }
 
 impl<'a> MatrixTypes<'a> {
@@ -101,54 +97,5 @@ impl<'a> MatrixTypes<'a> {
             !is_result && !tokens.follows_keyword(at, &NOT_STORED)
         };
         tokens.outside_functions().filter_map(|at| Some((at, self.at(tokens, at)?))).filter(is_stored).collect()
-    }
-
-    /// `(float2x2)x` and `float2x2(x)` become `__hlsl::cast<float2x2>(x)`.
-    pub fn replace_casts(&self, tokens: &mut Tokens) {
-        for open in tokens.positions() {
-            let follows_name = open > 0 && tokens.is_name(open - 1) && tokens.text_before(open) != "return";
-            if tokens.text(open) == "("
-                && !follows_name
-                && let Some(MatrixType { end: close, .. }) = self.at(tokens, open + 1)
-                && tokens.text(close) == ")"
-                && let Some(end) = operand_end(tokens, close + 1)
-            {
-                tokens.replace(open, "__hlsl::cast<".to_owned());
-                tokens.replace(close, " >(".to_owned());
-                tokens.append(end - 1, ")");
-            } else if let Some(MatrixType { end, .. }) = self.at(tokens, open)
-                && has_one_argument(tokens, end)
-            {
-                tokens.prepend(open, "__hlsl::cast<");
-                tokens.append(end - 1, " >");
-            }
-        }
-    }
-}
-
-fn has_one_argument(tokens: &Tokens, open: usize) -> bool {
-    let Some(close) = tokens.closing(open).filter(|_| tokens.text(open) == "(") else { return false };
-    let mut at = open + 1;
-    while at < close && tokens.text(at) != "," {
-        at = tokens.closing(at).unwrap_or(close) + 1;
-    }
-    at == close && close > open + 1
-}
-
-/// The position after the unary expression that starts here, unless a `<` leaves that open.
-fn operand_end(tokens: &Tokens, mut at: usize) -> Option<usize> {
-    while matches!(tokens.text(at), "+" | "-" | "!" | "~") {
-        at += 1;
-    }
-    (tokens.is_word(at) || tokens.text(at) == "(").then_some(())?;
-    loop {
-        at = match tokens.text(at) {
-            "(" | "[" => tokens.closing(at)? + 1,
-            ":" if tokens.text(at + 1) == ":" => at + 2,
-            "<" => return None,
-            // A word after a bracket is the operand of another cast.
-            text if text == "." || tokens.is_word(at) => at + 1,
-            _ => return Some(at),
-        };
     }
 }

@@ -1,6 +1,9 @@
 //! Rewrites preprocessed source into what clang compiles rightly.
 
+mod casts;
+mod constants;
 mod entry_point;
+mod expressions;
 mod header;
 mod matrices;
 mod offsets;
@@ -9,6 +12,7 @@ mod semantics;
 mod subpass_inputs;
 mod tokens;
 
+use self::expressions::Expressions;
 use self::matrices::MatrixTypes;
 use self::tokens::Tokens;
 use super::Facts;
@@ -27,7 +31,9 @@ pub(in crate::clang) fn adapt(
     let entry_point = entry_point::find(&tokens, stage, settings)?;
     let matrix_types = MatrixTypes::of(&tokens);
     resources::adapt(&mut tokens, &settings.binding_shifts)?;
-    matrix_types.replace_casts(&mut tokens);
+    let expressions = Expressions::of(&tokens);
+    casts::replace(&mut tokens, &expressions, &matrix_types);
+    constants::hide(&mut tokens, &expressions);
     complete_templates(&mut tokens);
     remove_hints(&mut tokens);
     let facts = Facts {

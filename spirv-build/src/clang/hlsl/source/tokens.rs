@@ -5,6 +5,8 @@ use std::ops::Range;
 /// These start a block of declarations, where others start one of statements.
 const SCOPES: [&str; 5] = ["struct", "class", "cbuffer", "tbuffer", "namespace"];
 
+const LANES: [&str; 8] = ["bool", "int", "uint", "dword", "half", "float", "double", "min"];
+
 struct Token<'a> {
     /// A word, a number, a string, or one other character.
     text: &'a str,
@@ -29,6 +31,11 @@ pub(super) struct Attribute<'a> {
 
 fn is_in_word(c: char) -> bool {
     c == '_' || c.is_ascii_alphanumeric() || !c.is_ascii()
+}
+
+/// Such as `uint`, `float3x4` or `min16int2`.
+pub(super) fn is_number_type(name: &str) -> bool {
+    name != "min" && name.split(|c: char| c.is_ascii_digit()).next().is_some_and(|lane| LANES.contains(&lane))
 }
 
 fn token_length(rest: &str) -> usize {
@@ -110,6 +117,11 @@ impl<'a> Tokens<'a> {
         self.text(at).starts_with(|c: char| is_in_word(c) && !c.is_ascii_digit())
     }
 
+    /// Whether it follows a `.` or a `::`.
+    pub fn is_qualified(&self, at: usize) -> bool {
+        self.text_before(at) == "." || at >= 2 && self.spelling(at - 2, "::").is_some()
+    }
+
     /// Whether this is the keyword `word` in front of a type, and not a variable of that name.
     pub fn is_modifier(&self, at: usize, word: &str) -> bool {
         self.text(at) == word && self.is_name(at + 1)
@@ -117,6 +129,14 @@ impl<'a> Tokens<'a> {
 
     pub fn starts_with(&self, at: usize, texts: &[&str]) -> bool {
         texts.iter().zip(at..).all(|(text, position)| self.text(position) == *text)
+    }
+
+    /// The tokens from `at` on that make up `text`, with no space between them.
+    pub fn spelling(&self, at: usize, text: &str) -> Option<Range<usize>> {
+        let first = self.tokens.get(at)?;
+        let length = if self.is_word(at) { 1 } else { text.len() };
+        let is_whole = !self.is_word(at) || first.text == text;
+        (self.source[first.offset..].starts_with(text) && is_whole).then_some(at..at + length)
     }
 
     /// The position of the bracket that matches the one at `open`. Any other token closes itself.
@@ -142,6 +162,21 @@ impl<'a> Tokens<'a> {
 
     pub fn statement_start(&self, at: usize) -> usize {
         (0..at).rfind(|&before| matches!(self.text(before), ";" | "{" | "}")).map_or(0, |before| before + 1)
+    }
+
+    /// The end of the block around `at`, or of the source.
+    pub fn block_end(&self, at: usize) -> usize {
+        let mut outermost = std::iter::successors(Some(at), |&next| Some(self.closing(next)? + 1));
+        outermost.find(|&next| self.text(next) == "}").unwrap_or(self.len())
+    }
+
+    /// The position of the name that this statement declares, if it is a `typedef` or a `using`.
+    pub fn alias_declared(&self, at: usize) -> Option<usize> {
+        let start = self.statement_start(at);
+        if self.text(start) == "using" {
+            return Some(start + 1);
+        }
+        self.follows_keyword(at, &["typedef"]).then(|| (at..self.len()).find(|&last| self.text(last + 1) == ";"))?
     }
 
     /// Whether the statement has one of these before `at`, other than as the kind of a template's parameter.

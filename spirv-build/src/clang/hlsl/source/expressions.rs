@@ -1,0 +1,175 @@
+//! Finds where the operands of an operator start and end, without parsing the program.
+
+use std::collections::HashSet;
+use std::ops::Range;
+
+use super::tokens::{Tokens, is_number_type};
+
+/// From weak to strong.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub(super) enum Precedence {
+    /// Punctuation, assignments and `?:`.
+    Separator,
+    Logical,
+    Bitwise,
+    Equality,
+    Relational,
+    Shift,
+    Additive,
+    /// Also whatever is no operator.
+    Strongest,
+}
+
+/// A longer operator comes before those that it starts with.
+const OPERATORS: [(&[&str], Precedence); 10] = [
+    (&["<<=", ">>=", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^="], Precedence::Separator),
+    (&["::", "++", "--", "->"], Precedence::Strongest),
+    (&["&&", "||"], Precedence::Logical),
+    (&["==", "!="], Precedence::Equality),
+    (&["<<", ">>"], Precedence::Shift),
+    (&["<=", ">=", "<", ">"], Precedence::Relational),
+    (&["&", "|", "^"], Precedence::Bitwise),
+    (&["+", "-"], Precedence::Additive),
+    (&["=", "?", ":", ",", ";", "{", "}"], Precedence::Separator),
+    (&["return", "case", "else", "do"], Precedence::Separator),
+];
+
+/// The parentheses after these belong to no expression.
+const STATEMENTS: [&str; 4] = ["if", "for", "while", "switch"];
+
+pub(super) struct Operator {
+    pub text: &'static str,
+    pub precedence: Precedence,
+    pub positions: Range<usize>,
+}
+
+pub(super) struct Expressions {
+    pub operators: Vec<Operator>,
+    /// These two have an entry for each token.
+    precedences: Vec<Precedence>,
+    /// The matching parenthesis, square bracket, or angle bracket of a template.
+    partners: Vec<Option<usize>>,
+}
+
+impl Expressions {
+    pub fn of(tokens: &Tokens) -> Self {
+        let partners = match_brackets(tokens);
+        let mut precedences = vec![Precedence::Strongest; tokens.len()];
+        let mut operators = Vec::new();
+        let mut at = 0;
+        while at < tokens.len() {
+            let Some(operator) = operator_at(tokens, at).filter(|_| partners[at].is_none()) else {
+                at += 1;
+                continue;
+            };
+            let is_declared = tokens.text_before(at) == "operator";
+            at = operator.positions.end;
+            if !is_declared {
+                precedences[operator.positions.clone()].fill(operator.precedence);
+                operators.push(operator);
+            }
+        }
+        Self { operators, precedences, partners }
+    }
+
+    /// The bracket that closes the one at `open`.
+    pub fn closing(&self, open: usize) -> Option<usize> {
+        self.partners.get(open).copied().flatten().filter(|&close| close > open)
+    }
+
+    fn opening(&self, close: usize) -> Option<usize> {
+        self.partners[close].filter(|&open| open < close)
+    }
+
+    pub fn precedence(&self, at: usize) -> Precedence {
+        self.precedences.get(at).copied().unwrap_or(Precedence::Separator)
+    }
+
+    /// The positions in `range`, where an opening bracket stands for all that it encloses.
+    pub fn outermost(&self, range: Range<usize>) -> impl Iterator<Item = usize> {
+        let next = |&at: &usize| Some(self.closing(at).unwrap_or(at) + 1);
+        std::iter::successors(Some(range.start), next).take_while(move |&at| at < range.end)
+    }
+
+    /// It is empty if the operator is unary.
+    pub fn left_operand(&self, tokens: &Tokens, operator: &Operator) -> Range<usize> {
+        let mut start = operator.positions.start;
+        while let Some(before) = start.checked_sub(1) {
+            let precedence = self.precedence(before);
+            let is_weaker = precedence < operator.precedence || precedence == Precedence::Separator;
+            let first = self.opening(before).unwrap_or(before);
+            if is_weaker || self.closing(before).is_some() || STATEMENTS.contains(&tokens.text_before(first)) {
+                break;
+            }
+            start = first;
+        }
+        start..operator.positions.start
+    }
+
+    pub fn right_operand(&self, operator: &Operator) -> Range<usize> {
+        let start = operator.positions.end;
+        let ends = |&at: &usize| self.precedence(at) <= operator.precedence || self.opening(at).is_some();
+        start..self.outermost(start..self.partners.len()).find(ends).unwrap_or(self.partners.len())
+    }
+
+    /// The position after the unary expression that starts here.
+    pub fn unary_end(&self, tokens: &Tokens, mut at: usize) -> Option<usize> {
+        while matches!(tokens.text(at), "+" | "-" | "!" | "~") {
+            at += 1;
+        }
+        (tokens.is_word(at) || tokens.text(at) == "(").then_some(())?;
+        // A word after a bracket is the operand of another cast.
+        let goes_on = |at: usize| {
+            let is_joining = matches!(tokens.text(at), "." | ":" | "+" | "-") || tokens.is_word(at);
+            self.closing(at).is_some() || is_joining && self.precedence(at) == Precedence::Strongest
+        };
+        self.outermost(at..tokens.len()).find(|&next| !goes_on(next))
+    }
+}
+
+fn operator_at(tokens: &Tokens, at: usize) -> Option<Operator> {
+    let mut all = OPERATORS.iter().flat_map(|&(texts, precedence)| texts.iter().map(move |&text| (text, precedence)));
+    all.find_map(|(text, precedence)| Some(Operator { text, precedence, positions: tokens.spelling(at, text)? }))
+}
+
+fn match_brackets(tokens: &Tokens) -> Vec<Option<usize>> {
+    let variables = declared_variables(tokens);
+    let opens_template = |at: usize| {
+        let name = tokens.text_before(at);
+        let follows_name = at > 0 && tokens.is_name(at - 1) && name != "operator";
+        // A variable may have the name of a template, but is not compared with a type.
+        let starts_with_type = is_number_type(tokens.text(at + 1)) && tokens.text(at + 2) != "(";
+        follows_name && !matches!(tokens.text(at + 1), "<" | "=") && (starts_with_type || !variables.contains(name))
+    };
+    let mut partners = vec![None; tokens.len()];
+    let mut unclosed = Vec::new();
+    for at in tokens.positions() {
+        let is_angle = |open: &mut usize| tokens.text(*open) == "<";
+        if matches!(tokens.text(at), ")" | "]" | ";" | "{") {
+            while unclosed.pop_if(is_angle).is_some() {}
+        }
+        let open = match tokens.text(at) {
+            ")" | "]" => unclosed.pop(),
+            ">" => unclosed.pop_if(is_angle),
+            _ => None,
+        };
+        if let Some(open) = open {
+            partners[open] = Some(at);
+            partners[at] = Some(open);
+        } else if matches!(tokens.text(at), "(" | "[") || tokens.text(at) == "<" && opens_template(at) {
+            unclosed.push(at);
+        }
+    }
+    partners
+}
+
+/// Includes parameters, members and enumerators.
+fn declared_variables<'a>(tokens: &Tokens<'a>) -> HashSet<&'a str> {
+    let is_declared = |&at: &usize| {
+        let follows_type = tokens.is_name(at - 1) || matches!(tokens.text(at - 1), ">" | "," | "{");
+        let is_alias = tokens.text(at - 1) == "using";
+        let ends = matches!(tokens.text(at + 1), "=" | ";" | "," | ")" | "[" | ":" | "}" | ">");
+        tokens.is_name(at) && follows_type && !is_alias && ends
+    };
+    tokens.positions().skip(1).filter(is_declared).map(|at| tokens.text(at)).collect()
+}
