@@ -1,10 +1,8 @@
 //! What an edit to a shader crate costs. `SHADER_CRATES` lists the crates' folders, as `PATH` does.
 
-use std::env;
-use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::time::SystemTime;
+use std::{env, fs};
 
 use anyhow::{Context, Result, bail, ensure};
 
@@ -47,7 +45,7 @@ pub fn run(setup: &Setup) -> Result<()> {
         row("  our share of an edit", "ms", release.ours, ("rustc's", release.rustc));
         row("  the same with the profile override", "ms", debug.ours, ("release", release.ours));
         // A crate for rust-gpu may need `cfg(target_arch = "spirv")` to compile at all.
-        match best_of(ROUNDS, [&|| edit(&folder).and_then(|()| cost(&mut cargo_build(setup, &folder)?))]) {
+        match best_of(ROUNDS, [&|| with_edit(&folder, || cost(&mut cargo_build(setup, &folder)?))]) {
             Ok([cargo]) => {
                 row("  the whole edit", "ms", release.ours + release.rustc, ("cargo build", cargo.milliseconds))
             }
@@ -74,18 +72,20 @@ fn build_script(profile: &str, folder: &str) -> Result<PathBuf> {
     Ok(target.join(folder).join("script"))
 }
 
-/// A new time makes rustc, and then us, compile the whole crate again.
-fn edit(folder: &Path) -> Result<()> {
+/// Builds the crate with one more function. Its symbol is new each time, so we compile every module again.
+fn with_edit<T>(folder: &Path, build: impl FnOnce() -> Result<T>) -> Result<T> {
     let source = folder.join("src/lib.rs");
-    let touched = File::options().append(true).open(&source).and_then(|file| file.set_modified(SystemTime::now()));
-    touched.with_context(|| format!("cannot touch `{}`", source.display()))
+    let text = fs::read_to_string(&source).with_context(|| format!("cannot read `{}`", source.display()))?;
+    fs::write(&source, format!("{text}\n#[unsafe(no_mangle)] fn edit_{}() {{}}\n", fastrand::u64(..)))?;
+    let built = build();
+    fs::write(&source, text)?;
+    built
 }
 
 fn edit_and_build(script: &Path, folder: &Path, out_dir: &Path) -> Result<Shares> {
-    edit(folder)?;
     let mut command = Command::new(script);
-    let output =
-        with_wasm_toolchain(&mut command)?.arg(folder).env("OUT_DIR", out_dir).stderr(Stdio::inherit()).output()?;
+    with_wasm_toolchain(&mut command)?.arg(folder).env("OUT_DIR", out_dir).stderr(Stdio::inherit());
+    let output = with_edit(folder, || Ok(command.output()?))?;
     ensure!(output.status.success(), "cannot build `{}`", folder.display());
     let mut lines = str::from_utf8(&output.stdout)?.lines().filter(|line| !line.starts_with("cargo:"));
     let numbers: Vec<f64> = lines.next().unwrap_or_default().split(' ').map(str::parse).collect::<Result<_, _>>()?;

@@ -98,6 +98,38 @@ fn each_entry_point_of_a_rust_gpu_crate_is_a_module() {
 }
 
 #[test]
+fn an_edit_compiles_the_entry_points_that_reach_it() {
+    let folder = Folder::new("reach");
+    let files = &folder.sandbox;
+    files.write("shaders/Cargo.toml", shader_manifest("reach", ""));
+    files.write("shaders/src/lib.rs", "pub mod near; pub mod far; pub mod helper;");
+    files.write("shaders/src/near.rs", storing("main", "crate::helper::value::<u16>()"));
+    files.write("shaders/src/far.rs", storing("main", "700_001"));
+    let helper = |value: &str| format!("pub fn value<T>() -> u32 {{ {value} }}");
+    files.write("shaders/src/helper.rs", helper("700_002"));
+    run(&mut folder.once());
+    let edit = |file: &str, text: String| {
+        files.write(&format!("shaders/src/{file}.rs"), text);
+        let printed = log(&mut folder.once());
+        ["near", "far"].map(|module| printed.contains(&format!("Compiled {module}/main")))
+    };
+    assert_eq!(edit("helper", helper("700_003")), [true, false]);
+    assert_eq!(edit("far", storing("main", "700_004")), [false, true]);
+    assert!(folder.stores("near/main.spv", 700_003) && folder.stores("far/main.spv", 700_004));
+
+    // No file that `far` has read changes when another comes to define what it calls.
+    let declaration = "unsafe extern \"C\" { safe fn fabsf(x: f32) -> f32; }";
+    edit("far", storing("main", "fabsf(-1.5).to_bits()") + declaration);
+    edit("helper", helper("700_003") + "#[unsafe(no_mangle)] extern \"C\" fn fabsf(_: f32) -> f32 { 2.5 }");
+    assert!(folder.stores("far/main.spv", 2.5_f32.to_bits()));
+
+    files.write("shaders/src/helper.rs", helper("missing"));
+    assert_mentions(fail(&mut folder.once()), &["cannot find value `missing`"]);
+    edit("helper", helper("700_005"));
+    assert!(folder.stores("near/main.spv", 700_005) && !folder.stores("far/main.spv", 2.5_f32.to_bits()));
+}
+
+#[test]
 fn what_cargo_would_overlook_is_rebuilt() {
     let folder = Folder::new("overlooked");
     let files = &folder.sandbox;
@@ -122,6 +154,9 @@ fn settings_choose_features_and_checks_whatever_the_environment_says() {
     let files = &folder.sandbox;
     // It lists neither crate.
     files.write("Cargo.toml", "[workspace]\n[profile.dev]\nopt-level = 3");
+    files.write(".cargo/config.toml", "build.rustc-workspace-wrapper = 'false'");
+    files.write("shaders/own/Cargo.toml", shader_manifest("own", "[workspace]"));
+    files.write("shaders/own/src/lib.rs", storing("main", "1"));
     files.write("shaders/sky/Cargo.toml", shader_manifest("sky", "[features]\ndefault = ['sun']\nsun = []\nmoon = []"));
     let flags = ["feature = \"sun\"", "feature = \"moon\"", "debug_assertions", "outer", "not(spirv_shader)"];
     let bits: String = (0..).zip(flags).map(|(bit, flag)| format!("+ ((cfg!({flag}) as u32) << {bit})")).collect();
@@ -141,7 +176,7 @@ fn settings_choose_features_and_checks_whatever_the_environment_says() {
     assert_mentions(fail(&mut folder.once()), &["has no feature `mooon`"]);
     files.write("shaders/spirv.toml", "[[override]]\nfiles = 'sky/main'\nfeatures = ['moon']");
     assert_mentions(fail(&mut folder.once()), &["`sky/main`", "name the crate's folder"]);
-    assert_eq!(folder.modules(), ["plain/main.spv", "sky/main.spv"]);
+    assert_eq!(folder.modules(), ["own/main.spv", "plain/main.spv", "sky/main.spv"]);
 }
 
 #[test]
@@ -284,10 +319,13 @@ fn a_member_of_the_workspace_builds_vendored_and_frozen() {
     let frozen = |verb| {
         let mut command = cargo(&project, &[verb, "--frozen"]);
         command.env("CARGO_HOME", project.path("empty-home"));
+        // In the shared folder, vendored crates and other tests' copies of them would each outdate the other.
+        command.env("CARGO_TARGET_DIR", project.path("target"));
         command
     };
     assert_mentions(log(&mut frozen("build")), &["vendored@0.1.0: warning: function `unused` is never used"]);
-    assert!(!log(&mut frozen("build")).contains("Compiling"), "a second build did something");
+    let printed = log(frozen("build").arg("--verbose"));
+    assert!(!printed.contains("Compiling"), "a second build did something: {printed}");
     assert_eq!(run(&mut frozen("run")), "sky/main true 0\n");
     project.replace("shaders/sky/src/lib.rs", "700_001", "700_002");
     assert_eq!(run(&mut frozen("run")), "sky/main true 0\n");

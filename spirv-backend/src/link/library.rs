@@ -1,5 +1,7 @@
 //! Files of shared code. Each is indexed once, and a shader parses only what it uses.
 
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+
 use super::Program;
 use crate::parse::{Index, Strength};
 use crate::{Error, Source, source};
@@ -51,13 +53,23 @@ impl Library {
         &self.definitions
     }
 
+    /// A hash of the symbols that other files can use, each with its strength. It holds within one build of the compiler.
+    pub fn fingerprint(&self) -> u64 {
+        let hasher = BuildHasherDefault::<DefaultHasher>::new();
+        let offered = self.index.symbols.iter().filter(|(_, entry)| entry.strength >= self.least_offer());
+        offered.map(|(name, entry)| hasher.hash_one((name, entry.strength))).fold(0, u64::wrapping_add)
+    }
+
+    fn least_offer(&self) -> Strength {
+        if self.is_standard { Strength::Internal } else { Strength::Weak }
+    }
+
     pub(crate) fn defined_names(&self) -> impl Iterator<Item = &str> {
         self.index.symbols.iter().filter(|(_, entry)| entry.strength != Strength::Declared).map(|(name, _)| &**name)
     }
 
     /// How strongly the library offers a symbol to other files, if it does.
     pub(super) fn offer(&self, name: &str) -> Option<Strength> {
-        let least = if self.is_standard { Strength::Internal } else { Strength::Weak };
-        self.index.strength(name).filter(|&strength| strength >= least)
+        self.index.strength(name).filter(|&strength| strength >= self.least_offer())
     }
 }

@@ -64,8 +64,8 @@ impl<'a> File<'a> {
 pub(crate) struct Program<'a> {
     pub module: Module,
     pub cx: Context,
-    /// The names that were looked up among the libraries.
-    pub imports: Vec<String>,
+    /// The names that were looked up among the libraries, unless the shader is in one of them.
+    imports: Option<Vec<String>>,
     /// The symbols that can be entry points or exports.
     shader_symbols: Range<u32>,
     /// What the shader's own file offers to libraries.
@@ -125,6 +125,15 @@ impl<'a> Program<'a> {
         Ok(Index::of(&source.text, program.files[0].scope.starts.iter().copied()))
     }
 
+    /// See [`crate::Compiled::imports`].
+    pub fn take_imports(&mut self) -> Vec<String> {
+        self.imports.take().unwrap_or_else(|| {
+            let mut names: Vec<_> = self.files.iter().map(|file| file.source.name.clone()).collect();
+            names.sort_unstable();
+            names
+        })
+    }
+
     pub fn own_symbols(&self) -> impl Iterator<Item = SymbolId> + use<> {
         self.shader_symbols.clone().map(SymbolId)
     }
@@ -142,7 +151,7 @@ impl<'a> Program<'a> {
 
     fn link(&mut self, libraries: &'a [Library]) -> Fallible {
         let selection = archive::select(&self.module, libraries)?;
-        self.imports = selection.imports;
+        self.imports = Some(selection.imports);
         self.members = selection.members;
         if self.members.is_empty() {
             return Ok(());

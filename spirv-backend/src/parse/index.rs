@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::lexer::{Class, Lexer};
 
 /// How a file offers a symbol. Of two offers, the greater wins.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Strength {
     Declared,
     Internal,

@@ -23,7 +23,8 @@ pub struct Compiled {
     pub reflection: Reflection,
     /// The rules that it was validated under.
     pub environment: Environment,
-    /// The names that were looked up among the libraries, sorted.
+    /// The names that were looked up among the libraries, sorted. From [`compile_entry_point`], those of the libraries
+    /// that were read.
     pub imports: Vec<String>,
 }
 
@@ -144,7 +145,7 @@ fn lower(compilation: &mut Compilation, observer: Observer) -> Fallible<Compiled
         reflection.requirements.wgpu_features =
             naga::features::needed(&program.cx, units, &reflection.requirements.capabilities);
     }
-    Ok(Compiled { words: emitted.words, reflection, environment, imports: std::mem::take(&mut program.imports) })
+    Ok(Compiled { words: emitted.words, reflection, environment, imports: program.take_imports() })
 }
 
 /// Only the validator checks the operands of a SPIR-V instruction that the program names, and how the decorations

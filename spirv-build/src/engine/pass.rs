@@ -205,6 +205,13 @@ impl Pass<'_> {
         format!("{context} {digest} {}", shader.source)
     }
 
+    fn imports_key(&self, shader: &Shader, imports: &[String]) -> String {
+        match self.entry_points.get(&shader.source) {
+            Some(entry_point) => entry_point.key(imports),
+            None => self.linked.key(imports),
+        }
+    }
+
     /// The last compilation of a shader, if another would give the same. `digest` gives that of its IR.
     fn current(&self, shader: &Shader, common: &str, digest: impl FnOnce() -> Option<String>) -> Option<Arc<Step>> {
         let id = step_id(&shader.source);
@@ -212,7 +219,7 @@ impl Pass<'_> {
         self.store.last(&id)?;
         let settings = self.config.resolve(self.in_code, &shader.source).ok()?;
         let digest = digest()?;
-        let key = |imports: &[String]| self.key(shader, common, &settings, &digest, &self.linked.key(imports));
+        let key = |imports: &[String]| self.key(shader, common, &settings, &digest, &self.imports_key(shader, imports));
         let step = self.store.current(&id, key)?;
         let is_stage = !Membership::of(shader, &self.config.pipelines).is_empty();
         (step.outputs.len() == 2 + usize::from(self.rust.is_some()) + usize::from(is_stage)).then_some(step)
@@ -253,7 +260,10 @@ impl Pass<'_> {
         let key = |linked: String| self.key(shader, common, &settings, digest, &linked);
 
         // A failure does not say which symbols it looked for, so any linked file may mend it.
-        let failure_key = || key(format!("{:?}", self.linked.versions));
+        let failure_key = || match self.entry_points.get(&shader.source) {
+            Some(entry_point) => key(entry_point.key_of_all().to_owned()),
+            None => key(format!("{:?}", self.linked.versions)),
+        };
         self.failures.check(&id, |_| failure_key())?;
         let compiled = self.translate(name, backend, &settings);
         let compiled =
@@ -271,7 +281,7 @@ impl Pass<'_> {
         if !membership.is_empty() {
             files.push((cache_file(&shader.source, "reflection"), compiled.reflection.to_stored().into()));
         }
-        self.store.record(&id, key(self.linked.key(&compiled.imports)), compiled.imports, &files)
+        self.store.record(&id, key(self.imports_key(shader, &compiled.imports)), compiled.imports, &files)
     }
 
     fn translate(&self, name: &str, backend: Backend, settings: &Resolved) -> Result<Compiled, Error> {

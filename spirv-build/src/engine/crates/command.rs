@@ -24,7 +24,7 @@ const RUSTC_FLAGS: [&str; 8] = [
     "--emit=llvm-ir",
     // On this target LLVM knows of neither convergence nor other invocations, so its optimiser would break shaders.
     "-Copt-level=0",
-    // One file for each crate.
+    // One file for each crate, unless the wrapper asks for more.
     "-Ccodegen-units=1",
     // The names and signs of fields, and the lines for errors.
     "-Cdebuginfo=2",

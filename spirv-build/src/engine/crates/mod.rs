@@ -191,7 +191,10 @@ impl Crates {
         for path in outcome.entry_points {
             for source in entry_point_sources(workshop.context.config, manifest, &path).map_err(failed)? {
                 shader_crate.check_settings_of(&source, workshop.context).map_err(failed)?;
-                found.insert(source, EntryPoint { path: path.clone(), program: program.clone() });
+                found.insert(
+                    source,
+                    EntryPoint { path: path.clone(), symbols: outcome.symbols.clone(), program: program.clone() },
+                );
             }
         }
         Ok(Some(found))
@@ -224,12 +227,14 @@ impl Crates {
         }
         self.rejected.remove(manifest);
         if outcome.digest == last.digest {
+            outcome.symbols = last.symbols;
             outcome.entry_points = last.entry_points;
         } else {
             // Read now, since the next crate may be from another workspace, and have a dependency of the same name.
             let program = self.program(workshop, manifest, &outcome);
             jobs::for_each(program.files.len(), threads, &|index| drop(program.files[index].library()));
-            outcome.entry_points = spirv_backend::entry_points(program.files[0].library()?);
+            outcome.symbols = program.symbols()?;
+            outcome.entry_points = program.entry_points()?;
         }
         store.record(&id, key, outcome.to_fields(), &[])?;
         Ok(Some(outcome))

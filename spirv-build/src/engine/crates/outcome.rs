@@ -9,10 +9,12 @@ use super::inputs::Inputs;
 #[derive(Clone, Default)]
 pub(super) struct Outcome {
     pub inputs: Inputs,
-    /// The shader crate's comes first.
+    /// The shader crate's come first. Each crate has a folder.
     pub ir_files: Vec<PathBuf>,
     /// Changes whenever one of those may have.
     pub digest: String,
+    /// Changes whenever a symbol comes, goes, or moves to another of those.
+    pub symbols: String,
     /// Such as `sky::post::main_fs`.
     pub entry_points: Vec<String>,
     /// As rustc shows them, in colour.
@@ -33,6 +35,7 @@ pub(super) struct Rejection {
 impl Outcome {
     pub fn to_fields(&self) -> Vec<String> {
         let mut fields = vec![format!("digest {}", self.digest), format!("scripted {}", self.is_scripted)];
+        fields.push(format!("symbols {}", self.symbols));
         fields.extend(self.inputs.packages.iter().map(|path| format!("package {}", path.display())));
         fields.extend(self.inputs.sources.iter().map(|path| format!("source {}", path.display())));
         fields.extend(self.inputs.variables.iter().map(|name| format!("variable {name}")));
@@ -47,6 +50,7 @@ impl Outcome {
         for (tag, value) in fields.iter().filter_map(|field| field.split_once(' ')) {
             match tag {
                 "digest" => outcome.digest = value.into(),
+                "symbols" => outcome.symbols = value.into(),
                 "scripted" => outcome.is_scripted = value == "true",
                 "package" => drop(outcome.inputs.packages.insert(value.into())),
                 "source" => drop(outcome.inputs.sources.insert(value.into())),

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant, SystemTime};
+use std::{fs, io};
 
 use spirv_backend::{Diagnostic, Error};
 
@@ -123,15 +124,18 @@ impl Build<'_> {
         } else {
             let package = &self.invocation.package.folder;
             let is_root = |folder: &Path| folder.canonicalize().is_ok_and(|folder| folder == *package);
-            let root = units.iter().find(|unit| is_root(&unit.package) && unit.ir(target_folder).is_some());
+            let root = units.iter().find(|unit| is_root(&unit.package) && unit.ir_folder(target_folder).is_some());
             let root = root.ok_or_else(|| {
                 advise(format!("cargo made nothing of `{}`", package.display()), "give the package a library")
             })?;
             outcome.inputs.sources.extend(root.all_sources()?);
-            outcome.ir_files = units.iter().filter_map(|unit| unit.ir(target_folder)).collect();
+            for folder in units.iter().filter_map(|unit| unit.ir_folder(target_folder)) {
+                let list = || fs::read_dir(&folder)?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>();
+                outcome.ir_files.extend(list().map_err(|error| cannot("read", &folder, error))?);
+            }
             // Cargo reports units in the order in which they finish.
-            let root_ir = root.ir(target_folder);
-            outcome.ir_files.sort_by_cached_key(|file| (Some(file) != root_ir.as_ref(), file.clone()));
+            let own_folder = root.ir_folder(target_folder);
+            outcome.ir_files.sort_by_cached_key(|file| (file.parent() != own_folder.as_deref(), file.clone()));
             let mut origins: Vec<_> = audits.iter().collect();
             origins.sort();
             outcome.digest = sha256(format!("{} {origins:?}", stamps(outcome.ir_files.iter().map(PathBuf::as_path))));

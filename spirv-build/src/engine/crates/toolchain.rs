@@ -16,7 +16,7 @@ pub(super) const TARGET: &str = "wasm32-unknown-unknown";
 
 /// What cargo tells a build script, and what would carry the outer build's profile or tools into ours. A name that ends
 /// with `_` stands for all that start with it.
-const OUTER_VARIABLES: [&str; 17] = [
+const OUTER_VARIABLES: [&str; 18] = [
     "CARGO_BUILD_DEP_INFO_BASEDIR",
     "CARGO_CFG_",
     "CARGO_FEATURE_",
@@ -32,6 +32,7 @@ const OUTER_VARIABLES: [&str; 17] = [
     "OUT_DIR",
     "PROFILE",
     "RUSTC_LINKER",
+    "RUSTC_WORKSPACE_WRAPPER",
     "RUSTFLAGS",
     "TARGET",
 ];
@@ -103,8 +104,6 @@ impl Toolchain {
         for (variable, _) in env::vars_os().filter(|(variable, _)| !is_passed_on(&variable.to_string_lossy())) {
             command.env_remove(variable);
         }
-        // Set and empty, this also overrides cargo's configuration.
-        command.env("RUSTC_WORKSPACE_WRAPPER", "");
         command.env("RUSTC", program("RUSTC", "rustc")).current_dir(&self.folder);
         jobs::share_with(&mut command);
         command

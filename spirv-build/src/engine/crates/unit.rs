@@ -41,9 +41,9 @@ impl Unit {
         self.artifact().with_file_name(format!("{}.{extension}", name.strip_prefix("lib").unwrap_or(&name)))
     }
 
-    /// Its IR, unless it was built for the host.
-    pub fn ir(&self, target_folder: &Path) -> Option<PathBuf> {
-        self.artifact().starts_with(target_folder.join(TARGET)).then(|| self.sibling("ll"))
+    /// The folder in which the wrapper keeps its IR, unless it was built for the host.
+    pub fn ir_folder(&self, target_folder: &Path) -> Option<PathBuf> {
+        self.artifact().starts_with(target_folder.join(TARGET)).then(|| self.sibling("ir"))
     }
 
     /// For the shader crate: every local file that cargo knows its build to depend on.
