@@ -236,8 +236,14 @@ fn the_wgpu_template_draws_with_rust_shaders_and_takes_a_new_varying() {
         .replace("*shade = colour;", "*shade = colour; *glow = 1.0;")
         .replace("shade: Vec3,", "shade: Vec3, glow: f32,")
         .replace("shade.extend(1.0)", "(shade + glow).extend(1.0)");
-    project.write(path, edited);
+    project.write(path, &edited);
     eventually("the triangle turns white", || has([255; 3]) && !has(RED));
+
+    let is_corner_black = || is_all(&app.pixels()[..1], [0; 3]);
+    project.write(path, edited.replace("= 1.0;", "= oops;"));
+    eventually("a panel shows the error", || !is_corner_black());
+    project.write(path, edited);
+    eventually("the error goes", is_corner_black);
     app.close();
 }
 

@@ -149,7 +149,8 @@ pub fn maths(b: &mut Builder, function: G, ty: Type, arguments: &[Value]) -> Fal
         _ if b.cx.platform.has_opencl_maths() => Err(fault!("OpenCL has no `{function:?}`")),
         Some(Twins { has_doubles: false, .. }) if ty.bits() == 64 => {
             let fault = fault!("Vulkan has no `{}` for `double`", format!("{function:?}").to_lowercase());
-            Err(fault.help("its transcendental functions take 16 or 32 bits: compute this in `float`"))
+            let remedy = if b.cx.is_rust { "use `f32`, or the `libm` crate" } else { "compute this in `float`" };
+            Err(fault.help(format!("its transcendental functions take 16 or 32 bits: {remedy}")))
         }
         _ => Ok(glsl(b, function, ty, arguments)),
     }

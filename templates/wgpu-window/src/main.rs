@@ -1,5 +1,6 @@
 //! Run this with `cargo run`, and save `shaders/scene/src/lib.rs`.
 
+mod overlay;
 mod renderer;
 mod shaders {
     include!(concat!(env!("OUT_DIR"), "/shaders.rs"));

@@ -7,9 +7,10 @@ use spirv_reload::Reloader;
 use wgpu::util::{BufferInitDescriptor, DeviceExt};
 use winit::window::Window;
 
+use crate::shaders::pipelines::overlay;
 use crate::shaders::pipelines::triangle::{self, Vertex};
 use crate::shaders::scene::place::{Frame, descriptors};
-use crate::shaders::{self, WgpuLayout, WgpuStages};
+use crate::shaders::{self, Pipeline, WgpuLayout, WgpuStages};
 
 pub type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
@@ -27,6 +28,7 @@ pub struct Renderer {
     queue: wgpu::Queue,
     layout: WgpuLayout,
     pipeline: wgpu::RenderPipeline,
+    overlay: wgpu::RenderPipeline,
     vertices: wgpu::Buffer,
     uniforms: wgpu::Buffer,
     group: wgpu::BindGroup,
@@ -55,7 +57,9 @@ impl Renderer {
 
         let layout = WgpuLayout::new(&device, &triangle::LAYOUT, 1)?;
         let reloader = Reloader::new(shaders::RELOAD);
-        let pipeline = create_pipeline(&device, &layout, configuration.format, &reloader)?;
+        let pipeline = create_pipeline(&device, &triangle::PIPELINE, &layout, configuration.format, &reloader)?;
+        let overlay_layout = WgpuLayout::new(&device, &overlay::LAYOUT, 1)?;
+        let overlay = create_pipeline(&device, &overlay::PIPELINE, &overlay_layout, configuration.format, &reloader)?;
         let buffer =
             |contents, usage| device.create_buffer_init(&BufferInitDescriptor { label: None, contents, usage });
         let vertices = buffer(bytemuck::bytes_of(&VERTICES), wgpu::BufferUsages::VERTEX);
@@ -79,6 +83,7 @@ impl Renderer {
             queue,
             layout,
             pipeline,
+            overlay,
             vertices,
             uniforms,
             group,
@@ -103,8 +108,9 @@ impl Renderer {
 
     /// Keeps the old pipeline if wgpu refuses the new one.
     fn reload(&mut self) -> Result<()> {
+        let format = self.configuration.format;
         let scope = self.device.push_error_scope(wgpu::ErrorFilter::Validation);
-        let pipeline = create_pipeline(&self.device, &self.layout, self.configuration.format, &self.reloader)?;
+        let pipeline = create_pipeline(&self.device, &triangle::PIPELINE, &self.layout, format, &self.reloader)?;
         match pollster::block_on(scope.pop()) {
             Some(error) => eprintln!("{error}"),
             None => self.pipeline = pipeline,
@@ -145,20 +151,35 @@ impl Renderer {
         pass.set_bind_group(0, &self.group, &[]);
         pass.set_vertex_buffer(0, self.vertices.slice(..));
         pass.draw(0..3, 0..1);
+        self.record_problems(&mut pass);
         drop(pass);
         encoder.finish()
+    }
+
+    fn record_problems(&self, pass: &mut wgpu::RenderPass) {
+        let wgpu::SurfaceConfiguration { width, height, .. } = self.configuration;
+        let vertices = crate::overlay::vertices(self.reloader.problems(), width, height);
+        if vertices.is_empty() {
+            return;
+        }
+        let contents = bytemuck::cast_slice(&vertices);
+        let descriptor = BufferInitDescriptor { label: None, contents, usage: wgpu::BufferUsages::VERTEX };
+        pass.set_pipeline(&self.overlay);
+        pass.set_vertex_buffer(0, self.device.create_buffer_init(&descriptor).slice(..));
+        pass.draw(0..vertices.len() as u32, 0..1);
     }
 }
 
 fn create_pipeline(
     device: &wgpu::Device,
+    pipeline: &Pipeline,
     layout: &WgpuLayout,
     format: wgpu::TextureFormat,
     reloader: &Reloader,
 ) -> Result<wgpu::RenderPipeline> {
-    let stages = WgpuStages::with_words(device, &triangle::PIPELINE, |name| reloader.words(name))?;
+    let stages = WgpuStages::with_words(device, pipeline, |name| reloader.words(name))?;
     Ok(device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-        label: Some(triangle::NAME),
+        label: Some(pipeline.name),
         layout: Some(&layout.pipeline_layout),
         vertex: stages.vertex(&stages.vertex_buffers()).ok_or("the pipeline has no vertex shader")?,
         fragment: stages.fragment(&[Some(format.into())]),

@@ -1,5 +1,7 @@
 //! The shaders. The app's structs for their vertices and their uniforms are generated from these.
 
+pub mod overlay;
+
 use spirv_shader::glam::{Vec2, Vec3, Vec4, vec2};
 use spirv_shader::spirv;
 
