@@ -11,6 +11,7 @@
 #pragma clang attribute push(__attribute__((nodebug)), apply_to = hasType(functionType))
 #include "hlsl/types.h"
 #include "hlsl/shapes.h"
+#include "hlsl/operators.h"
 #include "hlsl/arithmetic.h"
 #include "hlsl/geometry.h"
 #include "hlsl/bits.h"

@@ -81,11 +81,7 @@ template <class T, class A> If<__is_pointer(A), T> cast(A array) {
   return (T)copy;
 }
 
-// Keeps clang from evaluating an operator on constant vectors. A scalar stays a constant.
-template <class T> constexpr T opaque(T x) { return x; }
-template <class L, int C> vector<L, C> opaque(vector<L, C> x) { return x; }
-
-template <class T, class A> Flat<T> flat(A a) { return (Flat<T>)cast<T>(a); }
+template <class T, class A> constexpr Flat<T> flat(A a) { return (Flat<T>)cast<T>(a); }
 
 } // namespace __hlsl
 

@@ -72,6 +72,8 @@ impl Session {
         let mut action = vec!["-S", "-emit-llvm", "-O2", "-Xclang", "-disable-llvm-passes", "-ffp-contract=fast"];
         // Debug info has the names and the signs of members, and the lines for errors.
         action.extend(["-g", "-fno-eliminate-unused-debug-types", "-fdebug-compilation-dir=."]);
+        // Shaders count on signed overflow, as in hashes, and GPUs wrap.
+        action.extend(["-Xclang", "-fwrapv"]);
         // The names of values tell what clang meant by them.
         action.push("-fno-discard-value-names");
         // A stage's unused variables still take up their locations.

@@ -1,5 +1,7 @@
 //! Operators, conversions and statements, where HLSL differs from C++.
 
+use execution_tests::vulkan::Resource;
+
 use crate::support::{Checks, assert_refused};
 
 #[test]
@@ -57,6 +59,65 @@ fn operators_on_constants() {
 }
 
 #[test]
+fn arithmetic_widens_booleans() {
+    let globals = "typedef bool Flag; struct S { Flag a, b; }; bool yes() { return Z == 0; }
+        template <class T> int twice(T x) { return x + x; }
+        static float sized[(2 > 1) + true];";
+    Checks::new(globals)
+        .statement(
+            "float x = -2 + Z; float3 v = float3(0, 1, 2) + Z; S s = { 1, 1 }; bool first = yes(), second = first;",
+        )
+        .expect("(x > 0) - (x < 0)", [-1])
+        .expect("(x < 0) + (x < 1) + (x < 2) * 3 + !Z", [6])
+        .expect("s.a + s.b", [2])
+        .expect("int4(-second, (int)-first, 2 * -yes(), ~first)", [-1, -1, -2, -2])
+        .expect("int4(first << 4, yes() + any(v), twice(first), sizeof(sized))", [16, 2, 2, 8])
+        .expect("max(first + second, s.a)", [2])
+        .expect("!v + !v.zyx + !v", [2, 0, 1])
+        .expect("-isfinite(v)", [-1; 3])
+        .expect("-!int2(0, 1)", [-1, 0])
+        .statement("first += second; s.a -= s.b; s.b &= first;")
+        .expect("bool3(first, s.a, s.b)", [1, 0, 1])
+        .compute();
+}
+
+#[test]
+fn operands_of_different_types_meet_in_the_wider() {
+    let globals = "static const int WRAPPED = 1 << 33; static const int2 BOTH = 1 << int2(33, 2);
+        struct Pair { int2 a; Pair operator+(Pair other) { Pair sum = { a + other.a }; return sum; } };
+        template <class T> T sum(T a, T b) { return a + b; }";
+    Checks::new(globals)
+        .statement("int i = -8 + Z; int2x2 m = int2x2(1, 2, 3, 4) + Z; float1 one = 2 + Z; Pair p = { 1, 2 };")
+        .expect("int3(WRAPPED, BOTH)", [2, 2, 4])
+        .expect("i >> uint2(1, 2)", [-4, -2])
+        .expect("m * 0.5", [0.5, 1.0, 1.5, 2.0])
+        .expect("1.5 - m", [0.5, -0.5, -1.5, -2.5])
+        .expect("one * float3(1, 2, 3)", [2, 4, 6])
+        .expect("(int2)(float2(1, 3) < one)", [1, 0])
+        .expect("Z ? int3(1, 2, 3) : one", [2; 3])
+        .expect("sum(p, p).a", [2, 4])
+        .compute();
+}
+
+#[test]
+fn a_compound_assignment_converts_only_its_result() {
+    let buffer = Resource::storage(&[6_i32; 4]);
+    let globals = "[[vk::binding(0)]] RWStructuredBuffer<int2> Sizes; groupshared uint3 cells[2];
+        struct S { vector<int, 2> size; };";
+    Checks::new(globals)
+        .bind(0, &buffer)
+        .statement("int2 a = 3 + Z, b = a; S s = { a }; int next = Z; int2x2 m = 5; cells[1] = 8;")
+        .statement("a *= 0.5; s.size.yx += next ? 9 : b -= float2(3.5, 1); m *= 1.5; cells[1].xz /= 2.5;")
+        .statement("for (int i = 0; i < 1; b <<= ++i) Sizes[next++] *= float2(0.5, 1.5);")
+        .expect("int4(a, b)", [1, 1, 0, 4])
+        .expect("s.size", [5, 3])
+        .expect("m", [7; 4])
+        .expect("cells[1]", [3, 8, 3])
+        .expect("int3(Sizes[0], next)", [3, 9, 1])
+        .compute();
+}
+
+#[test]
 fn casts_in_templates() {
     let globals = "template <class T> T cast(int x) { return (T)x; }
         template <typename T> T call(int x) { return T(x); }
@@ -82,11 +143,9 @@ fn casts_in_templates() {
 fn operators_that_clang_gets_wrong_are_refused() {
     for (statement, message) in [
         ("c = c ? c : 1;", "only the first lane"),
+        ("c = (float4x4)c.x * c;", "`mul` is their product"),
         ("if (c > 0) c = 1;", "only the first lane"),
-        ("c = !c + !c.wzyx;", "in one bit"),
-        ("c = -isnan(c);", "in one bit"),
-        ("const bool4 yes = true; c = yes + yes;", "in one bit"),
-        ("c = -!int4(0, 1, 0, 1);", "in one bit"),
+        ("c = __builtin_hlsl_any(c) + __builtin_hlsl_all(c);", "in one bit"),
     ] {
         let source = format!("float4 main(float4 c : C) : SV_Target {{\n{statement}\nreturn c; }}");
         assert_refused("a.frag", &source, &["a.frag:2: error", message]);
@@ -105,6 +164,33 @@ fn statements() {
         .statement("[loop] [fastopt] for (int i = 0; i < v.x; i++) sum += count(); [unroll] while (sum < 38) sum++;")
         .statement("[forcecase] switch (Z) { case 0: [flatten] if (v.y > 1) sum *= 2; break; default: sum = 0; }")
         .expect("sum", [76])
+        .compute();
+}
+
+#[test]
+fn integers_wrap_in_32_bits() {
+    Checks::new("")
+        .statement("uint five = 5 + Z; int most = 0x7fffffff + Z;")
+        .expect("five * 2654435761 >> 16", [5_u32.wrapping_mul(2_654_435_761) >> 16])
+        .expect("(float)-2147483648", [i32::MIN])
+        .expect("most + 1 < most", [1])
+        .compute();
+}
+
+#[test]
+fn a_row_has_named_lanes() {
+    Checks::new("struct Point { float x; }; struct Rig { matrix bones[2]; };")
+        .statement("float3x2 m = float3x2(1, 2, 3, 4, 5, 6) + Z; Point points[1] = { 7 }; Rig rig = (Rig)8;")
+        .statement("m[1].x += m[Z].g;")
+        .expect("float4(m[1].x, (transpose(m))[1].z, points[0].x, (rig.bones[1][3]).w)", [5, 6, 7, 8])
+        .compute();
+}
+
+#[test]
+fn booleans_can_be_outputs() {
+    Checks::new("void test(out bool hit, inout bool3 flags) { hit = Z == 0; flags = !flags; }")
+        .statement("bool hit; bool3 flags = int3(1, 0, 1) + Z; test(hit, flags);")
+        .expect("bool4(hit, flags)", [1, 0, 1, 0])
         .compute();
 }
 

@@ -1,5 +1,6 @@
 //! Edits IR as clang prints it.
 
+mod booleans;
 mod float_flags;
 mod gaps;
 mod handles;
@@ -14,6 +15,7 @@ use super::Facts;
 /// Takes IR that is not optimised. An error is a message in clang's style.
 pub(in crate::clang) fn mend(ir: &str, facts: &Facts) -> Result<String, String> {
     let ir = operators::mend(ir)?;
+    let ir = booleans::widen_copies(&ir);
     let ir = float_flags::set(&ir, facts.is_precise);
     let ir = padded_matrices::skip_padding(&ir)?;
     let ir = stage_variables::decorate(&ir, facts)?;

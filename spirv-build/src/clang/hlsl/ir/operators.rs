@@ -24,8 +24,10 @@ pub(super) fn mend(ir: &str) -> Result<String, String> {
 fn mended(line: &str, previous: &str) -> Result<Option<String>, &'static str> {
     if line.starts_with("  br i1 %cast.vtrunc") && is_on_booleans(previous, "extractelement") {
         Err("clang would test only the first lane of this condition\nhelp: use `select`, `any` or `all`")
-    } else if ["add", "sub", "shl"].iter().any(|opcode| is_on_booleans(line, opcode)) {
-        Err("clang would compute this in one bit\nhelp: cast the vector of `bool` to one of `int`")
+    } else if ["add", "sub", "shl"].iter().any(|opcode| is_in_one_bit(line, opcode)) {
+        Err("clang would compute this in one bit\nhelp: cast each `bool` to `int`")
+    } else if line.starts_with("  %splat.splatinsert") && line.contains(" x <") {
+        Err("an operator cannot take a matrix and a vector\nhelp: `mul` is their product")
     } else if line.contains(MATRIX_PRODUCT) {
         product_of_lanes(line).map(Some).ok_or("`*` on matrices of different sizes\nhelp: `mul` is the matrix product")
     } else if is_on_booleans(line, "sext") {
@@ -35,6 +37,11 @@ fn mended(line: &str, previous: &str) -> Result<Option<String>, &'static str> {
         // `?:` tests the sign of each lane.
         Ok(line.starts_with("  %vector_cond").then(|| line.replace(" = icmp slt ", " = icmp ne ")))
     }
+}
+
+fn is_in_one_bit(line: &str, opcode: &str) -> bool {
+    let operands = line.split_once(" = ").and_then(|(_, instruction)| instruction.strip_prefix(opcode));
+    is_on_booleans(line, opcode) || operands.is_some_and(|operands| operands.starts_with(" i1 "))
 }
 
 /// Whether this is that instruction, on a vector of `i1`.

@@ -1,45 +1,29 @@
-//! Hides constant vectors from the operators that clang gets wrong.
-//!
-//! Those operators are mended, or refused, in the IR. But clang evaluates them itself if all their operands are constant,
-//! and leaves no trace. So such operands pass through the header's `opaque`. Others stay as they are, since clang's
-//! messages quote the rewritten line.
+//! Tells which expressions clang may evaluate itself. Scopes are ignored.
 
-use std::collections::HashMap;
+use std::collections::HashSet;
 use std::ops::Range;
 
-use super::expressions::{Expressions, Operator, Precedence};
+use super::expressions::{DEEPEST, Expressions, Precedence};
 use super::tokens::Tokens;
 
 /// Each starts a declaration of constants.
 const KEYWORDS: [&str; 4] = ["const", "constexpr", "enum", "template"];
 
-pub(super) fn hide(tokens: &mut Tokens, expressions: &Expressions) {
-    let constants = Constants::of(tokens, expressions);
-    let operands: Vec<_> = expressions.operators.iter().flat_map(|operator| constants.to_hide(operator)).collect();
-    for operand in operands {
-        tokens.prepend(operand.start, " __hlsl::opaque(");
-        tokens.append(operand.end - 1, ")");
-    }
-}
-
-struct Constants<'t, 'a> {
+pub(super) struct Constants<'t, 'a> {
     tokens: &'t Tokens<'a>,
     expressions: &'t Expressions,
-    /// Each name that is a constant in some scope, and whether it may be a vector of `bool` there.
-    names: HashMap<&'a str, bool>,
+    /// Each is a constant in some scope.
+    names: HashSet<&'a str>,
 }
 
 impl<'t, 'a> Constants<'t, 'a> {
-    fn of(tokens: &'t Tokens<'a>, expressions: &'t Expressions) -> Self {
-        let mut constants = Self { tokens, expressions, names: HashMap::from([("true", false), ("false", false)]) };
+    pub fn of(tokens: &'t Tokens<'a>, expressions: &'t Expressions) -> Self {
+        let mut constants = Self { tokens, expressions, names: HashSet::from(["true", "false"]) };
         let mut keywords = KEYWORDS.to_vec();
         for at in tokens.positions() {
             if keywords.contains(&tokens.text(at)) {
                 let declared = constants.declared_after(at);
-                let is_boolean = constants.may_be_boolean(at..declared.first().copied().unwrap_or(at));
-                for name in declared {
-                    *constants.names.entry(tokens.text(name)).or_default() |= is_boolean;
-                }
+                constants.names.extend(declared.into_iter().map(|name| tokens.text(name)));
             }
             if tokens.text(at) == "const" {
                 keywords.extend(tokens.alias_declared(at).map(|alias| tokens.text(alias)));
@@ -61,39 +45,21 @@ impl<'t, 'a> Constants<'t, 'a> {
         declaration.filter(is_name).filter(has_value).collect()
     }
 
-    fn to_hide(&self, operator: &Operator) -> Vec<Range<usize>> {
-        let left = || self.expressions.left_operand(self.tokens, operator);
-        let mut operands = match operator.precedence {
-            Precedence::Separator if operator.text == "?" => vec![left()],
-            Precedence::Equality | Precedence::Relational => vec![left(), self.expressions.right_operand(operator)],
-            Precedence::Shift | Precedence::Additive => {
-                let right = self.expressions.right_operand(operator);
-                if self.may_be_boolean(right.clone()) { vec![left(), right] } else { Vec::new() }
-            }
-            _ => Vec::new(),
-        };
-        if operands.iter().any(|operand| self.is_variable(operand.clone(), 0)) {
-            return Vec::new();
-        }
-        operands.retain(|operand| operand.clone().any(|at| self.may_be_vector(at)));
-        operands
+    /// Whether the expression may be a constant.
+    pub fn may_be(&self, range: Range<usize>) -> bool {
+        !self.is_variable(range, 0)
     }
 
     /// A vector needs a name, or a number with a swizzle, such as `1.xx`.
-    fn may_be_vector(&self, at: usize) -> bool {
-        self.tokens.is_name(at) || self.tokens.text(at).ends_with(['x', 'r'])
-    }
-
-    fn may_be_boolean(&self, range: Range<usize>) -> bool {
-        let mut texts = range.map(|at| self.tokens.text(at));
-        texts.any(|text| text == "!" || text.starts_with("bool") || self.names.get(text) == Some(&true))
+    pub fn may_be_vector(&self, range: Range<usize>) -> bool {
+        let may_make_vector = |at| self.tokens.is_name(at) || self.tokens.text(at).ends_with(['x', 'r']);
+        range.clone().any(may_make_vector) && self.may_be(range)
     }
 
     /// Whether the value is sure to depend on a variable.
     fn is_variable(&self, range: Range<usize>, depth: usize) -> bool {
-        const DEEPEST: usize = 16;
         let tokens = self.tokens;
-        let is_call = range.start >= 2 && tokens.is_name(range.start - 2) && depth > 0;
+        let is_call = depth > 0 && range.start >= 2 && self.expressions.is_callee(tokens, range.start - 2);
         let may_skip_operand =
             |at: usize| self.expressions.precedence(at) <= Precedence::Logical && !(is_call && tokens.text(at) == ",");
         let depends = |at: usize| match self.expressions.closing(at) {
@@ -108,7 +74,7 @@ impl<'t, 'a> Constants<'t, 'a> {
     /// Other brackets may hold a type.
     fn holds_values(&self, open: usize, close: usize) -> bool {
         let tokens = self.tokens;
-        let is_call = open > 0 && tokens.is_name(open - 1) && tokens.text(open - 1) != "return";
+        let is_call = open > 0 && self.expressions.is_callee(tokens, open - 1);
         let has_operator = self
             .expressions
             .outermost(open + 1..close)
@@ -125,6 +91,6 @@ impl<'t, 'a> Constants<'t, 'a> {
             && !tokens.is_qualified(at)
             && !is_called
             && !is_scope
-            && !self.names.contains_key(tokens.text(at))
+            && !self.names.contains(tokens.text(at))
     }
 }

@@ -16,20 +16,25 @@ pub(super) enum Precedence {
     Relational,
     Shift,
     Additive,
-    /// Also whatever is no operator.
+    Multiplicative,
+    /// That of unary operators, and of whatever is no operator.
     Strongest,
 }
 
+/// How deep a search looks into brackets.
+pub(super) const DEEPEST: usize = 16;
+
 /// A longer operator comes before those that it starts with.
-const OPERATORS: [(&[&str], Precedence); 10] = [
+const OPERATORS: [(&[&str], Precedence); 11] = [
     (&["<<=", ">>=", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^="], Precedence::Separator),
-    (&["::", "++", "--", "->"], Precedence::Strongest),
+    (&["::", "++", "--", "->", "~"], Precedence::Strongest),
     (&["&&", "||"], Precedence::Logical),
     (&["==", "!="], Precedence::Equality),
     (&["<<", ">>"], Precedence::Shift),
     (&["<=", ">=", "<", ">"], Precedence::Relational),
     (&["&", "|", "^"], Precedence::Bitwise),
     (&["+", "-"], Precedence::Additive),
+    (&["*", "/", "%"], Precedence::Multiplicative),
     (&["=", "?", ":", ",", ";", "{", "}"], Precedence::Separator),
     (&["return", "case", "else", "do"], Precedence::Separator),
 ];
@@ -53,23 +58,44 @@ pub(super) struct Expressions {
 
 impl Expressions {
     pub fn of(tokens: &Tokens) -> Self {
-        let partners = match_brackets(tokens);
-        let mut precedences = vec![Precedence::Strongest; tokens.len()];
-        let mut operators = Vec::new();
+        let variables = declared_variables(tokens);
+        let partners = match_brackets(tokens, &variables);
+        let precedences = vec![Precedence::Strongest; tokens.len()];
+        let mut expressions = Self { operators: Vec::new(), precedences, partners };
         let mut at = 0;
         while at < tokens.len() {
-            let Some(operator) = operator_at(tokens, at).filter(|_| partners[at].is_none()) else {
+            let Some(mut operator) = operator_at(tokens, at).filter(|_| expressions.partners[at].is_none()) else {
                 at += 1;
                 continue;
             };
+            if operator.precedence == Precedence::Additive && !expressions.follows_operand(tokens, &variables, at) {
+                operator.precedence = Precedence::Strongest;
+            }
             let is_declared = tokens.text_before(at) == "operator";
             at = operator.positions.end;
             if !is_declared {
-                precedences[operator.positions.clone()].fill(operator.precedence);
-                operators.push(operator);
+                expressions.precedences[operator.positions.clone()].fill(operator.precedence);
+                expressions.operators.push(operator);
             }
         }
-        Self { operators, precedences, partners }
+        expressions
+    }
+
+    fn follows_operand(&self, tokens: &Tokens, variables: &HashSet<&str>, at: usize) -> bool {
+        let Some(before) = at.checked_sub(1) else { return false };
+        let Some(open) = self.opening(before).filter(|&open| tokens.text(open) == "(") else {
+            let is_postfix = before > 0 && ["++", "--"].iter().any(|text| tokens.spelling(before - 1, text).is_some());
+            let ends_operand = tokens.is_word(before) || is_postfix || self.opening(before).is_some();
+            return ends_operand && self.precedence(before) == Precedence::Strongest;
+        };
+        let is_call = open > 0 && self.is_callee(tokens, open - 1);
+        let is_in_type = |part: usize| {
+            let name = tokens.text(part);
+            let is_type = is_number_type(name) || !variables.contains(name) && !matches!(name, "true" | "false");
+            tokens.is_name(part) && is_type || name == ":" || name == "<" && self.closing(part).is_some()
+        };
+        let is_cast = !is_call && self.outermost(open + 1..before).all(is_in_type);
+        !is_cast && !STATEMENTS.contains(&tokens.text_before(open))
     }
 
     /// The bracket that closes the one at `open`.
@@ -77,8 +103,14 @@ impl Expressions {
         self.partners.get(open).copied().flatten().filter(|&close| close > open)
     }
 
-    fn opening(&self, close: usize) -> Option<usize> {
+    pub fn opening(&self, close: usize) -> Option<usize> {
         self.partners[close].filter(|&open| open < close)
+    }
+
+    /// Whether parentheses after this token hold arguments.
+    pub fn is_callee(&self, tokens: &Tokens, at: usize) -> bool {
+        let ends_name = tokens.is_name(at) || tokens.text(at) == ">";
+        ends_name && self.precedence(at) == Precedence::Strongest
     }
 
     pub fn precedence(&self, at: usize) -> Precedence {
@@ -91,7 +123,6 @@ impl Expressions {
         std::iter::successors(Some(range.start), next).take_while(move |&at| at < range.end)
     }
 
-    /// It is empty if the operator is unary.
     pub fn left_operand(&self, tokens: &Tokens, operator: &Operator) -> Range<usize> {
         let mut start = operator.positions.start;
         while let Some(before) = start.checked_sub(1) {
@@ -106,10 +137,19 @@ impl Expressions {
         start..operator.positions.start
     }
 
-    pub fn right_operand(&self, operator: &Operator) -> Range<usize> {
+    pub fn right_operand(&self, tokens: &Tokens, operator: &Operator) -> Range<usize> {
         let start = operator.positions.end;
-        let ends = |&at: &usize| self.precedence(at) <= operator.precedence || self.opening(at).is_some();
-        start..self.outermost(start..self.partners.len()).find(ends).unwrap_or(self.partners.len())
+        let mut open_choices = 0;
+        let mut ends_operand = |at: usize| match tokens.text(at) {
+            _ if operator.precedence != Precedence::Separator => self.precedence(at) <= operator.precedence,
+            "?" | ":" if self.precedence(at) == Precedence::Separator => {
+                open_choices += if tokens.text(at) == "?" { 1 } else { -1 };
+                open_choices < 0
+            }
+            text => matches!(text, "," | ";" | "}"),
+        };
+        let end = self.outermost(start..tokens.len()).find(|&at| ends_operand(at) || self.opening(at).is_some());
+        start..end.unwrap_or(tokens.len())
     }
 
     /// The position after the unary expression that starts here.
@@ -120,7 +160,7 @@ impl Expressions {
         (tokens.is_word(at) || tokens.text(at) == "(").then_some(())?;
         // A word after a bracket is the operand of another cast.
         let goes_on = |at: usize| {
-            let is_joining = matches!(tokens.text(at), "." | ":" | "+" | "-") || tokens.is_word(at);
+            let is_joining = matches!(tokens.text(at), "." | ":" | "+" | "-" | "!" | "~") || tokens.is_word(at);
             self.closing(at).is_some() || is_joining && self.precedence(at) == Precedence::Strongest
         };
         self.outermost(at..tokens.len()).find(|&next| !goes_on(next))
@@ -132,8 +172,7 @@ fn operator_at(tokens: &Tokens, at: usize) -> Option<Operator> {
     all.find_map(|(text, precedence)| Some(Operator { text, precedence, positions: tokens.spelling(at, text)? }))
 }
 
-fn match_brackets(tokens: &Tokens) -> Vec<Option<usize>> {
-    let variables = declared_variables(tokens);
+fn match_brackets(tokens: &Tokens, variables: &HashSet<&str>) -> Vec<Option<usize>> {
     let opens_template = |at: usize| {
         let name = tokens.text_before(at);
         let follows_name = at > 0 && tokens.is_name(at - 1) && name != "operator";

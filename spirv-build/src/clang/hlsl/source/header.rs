@@ -6,9 +6,10 @@ macro_rules! parts {
     ($($path:literal),*) => { [$(($path, include_str!(concat!("../../../../include/", $path)))),*] };
 }
 
-const PARTS: [(&str, &str); 8] = parts!(
+const PARTS: [(&str, &str); 9] = parts!(
     "hlsl/types.h",
     "hlsl/shapes.h",
+    "hlsl/operators.h",
     "hlsl/arithmetic.h",
     "hlsl/geometry.h",
     "hlsl/bits.h",

@@ -5,9 +5,12 @@ mod constants;
 mod entry_point;
 mod expressions;
 mod header;
+mod kinds;
 mod matrices;
 mod offsets;
+mod operators;
 mod resources;
+mod rows;
 mod semantics;
 mod subpass_inputs;
 mod tokens;
@@ -33,7 +36,9 @@ pub(in crate::clang) fn adapt(
     resources::adapt(&mut tokens, &settings.binding_shifts)?;
     let expressions = Expressions::of(&tokens);
     casts::replace(&mut tokens, &expressions, &matrix_types);
-    constants::hide(&mut tokens, &expressions);
+    operators::replace(&mut tokens, &expressions);
+    rows::index_lanes(&mut tokens, &expressions);
+    narrow_literals(&mut tokens);
     complete_templates(&mut tokens);
     remove_hints(&mut tokens);
     let facts = Facts {
@@ -56,6 +61,16 @@ fn complete_templates(tokens: &mut Tokens) {
         let is_type = tokens.is_name(at + 1) || tokens.text_before(at) == "<" && tokens.text(at + 1) == ">";
         if matches!(tokens.text(at), "vector" | "matrix") && is_type {
             tokens.append(at, "<> ");
+        }
+    }
+}
+
+/// A number such as 2654435761 would be a 64-bit one to clang, and make its whole expression one.
+fn narrow_literals(tokens: &mut Tokens) {
+    for at in tokens.positions() {
+        let needs_all_bits = tokens.text(at).parse::<u32>().is_ok_and(|number| i32::try_from(number).is_err());
+        if needs_all_bits && tokens.text_before(at) != "-" {
+            tokens.replace(at, format!("{}u", tokens.text(at)));
         }
     }
 }

@@ -5,7 +5,12 @@ use std::ops::Range;
 /// These start a block of declarations, where others start one of statements.
 const SCOPES: [&str; 5] = ["struct", "class", "cbuffer", "tbuffer", "namespace"];
 
-const LANES: [&str; 8] = ["bool", "int", "uint", "dword", "half", "float", "double", "min"];
+#[rustfmt::skip]
+const LANES: [&str; 21] = [
+    "bool", "int", "uint", "dword", "half", "float", "double",
+    "min10float", "min16float", "min12int", "min16int", "min16uint",
+    "int16_t", "int32_t", "int64_t", "uint16_t", "uint32_t", "uint64_t", "float16_t", "float32_t", "float64_t",
+];
 
 struct Token<'a> {
     /// A word, a number, a string, or one other character.
@@ -35,7 +40,8 @@ fn is_in_word(c: char) -> bool {
 
 /// Such as `uint`, `float3x4` or `min16int2`.
 pub(super) fn is_number_type(name: &str) -> bool {
-    name != "min" && name.split(|c: char| c.is_ascii_digit()).next().is_some_and(|lane| LANES.contains(&lane))
+    let is_shape = |rest: &str| matches!(rest.as_bytes(), [] | [b'1'..=b'4'] | [b'1'..=b'4', b'x', b'1'..=b'4']);
+    LANES.iter().any(|lane| name.strip_prefix(lane).is_some_and(is_shape))
 }
 
 fn token_length(rest: &str) -> usize {

@@ -1,0 +1,42 @@
+//! Turns `m[1].y` into `m[1][1]`, since clang makes invalid IR of one lane of a matrix's row.
+
+use std::ops::Range;
+
+use super::expressions::Expressions;
+use super::kinds::{Declarations, MATRIX};
+use super::tokens::Tokens;
+
+const LANES: [[&str; 2]; 4] = [["x", "r"], ["y", "g"], ["z", "b"], ["w", "a"]];
+
+pub(super) fn index_lanes(tokens: &mut Tokens, expressions: &Expressions) {
+    let declarations = Declarations::of(tokens, expressions);
+    let is_matrix = |indexed| declarations.of_expression(indexed) & MATRIX != 0;
+    let lane_after = |dot: usize| {
+        let lane = LANES.iter().position(|names| names.contains(&tokens.text(dot + 1)))?;
+        is_matrix(indexed_before(tokens, expressions, dot)?).then_some((dot, lane))
+    };
+    let found: Vec<_> = tokens.positions().filter(|&at| tokens.text(at) == ".").filter_map(lane_after).collect();
+    for (dot, lane) in found {
+        let name = LANES[lane][0];
+        // clang takes no second index after a parenthesis, but a swizzle of a swizzle.
+        let is_enclosed = tokens.text_before(dot) == ")";
+        tokens.replace(dot, if is_enclosed { format!(".{name}{name}.x") } else { format!("[{lane}]") });
+        tokens.replace(dot + 1, String::new());
+    }
+}
+
+/// The name, call or bracketed expression whose indices end at `dot`.
+fn indexed_before(tokens: &Tokens, expressions: &Expressions, dot: usize) -> Option<Range<usize>> {
+    let callee =
+        |close: usize| expressions.opening(close)?.checked_sub(1).filter(|&name| expressions.is_callee(tokens, name));
+    let mut last = dot.checked_sub(1)?;
+    while tokens.text(last) == ")" && callee(last).is_none() {
+        last = last.checked_sub(1)?;
+    }
+    (tokens.text(last) == "]").then_some(())?;
+    while tokens.text(last) == "]" {
+        last = expressions.opening(last)?.checked_sub(1)?;
+    }
+    let first = callee(last).or(expressions.opening(last)).unwrap_or(last);
+    Some(first..last + 1)
+}
