@@ -145,3 +145,37 @@ fn offsets_that_cannot_be_met_are_refused() {
         assert_refused("a.frag", &format!("{globals} void main() {{}}"), &["a.frag:1:", message]);
     }
 }
+
+#[test]
+fn any_word_but_zero_is_true() {
+    let words = [0_u32, 2, u32::MAX, 256];
+    let constants = Resource::uniform(&words);
+    let elements = Resource::storage(&words);
+    Checks::new("cbuffer C : register(b0) { bool no, yes; bool2 both; } StructuredBuffer<bool2> Pairs : register(t1);")
+        .bind(0, &constants)
+        .bind(1, &elements)
+        .expect("float4(no, yes, both)", [0, 1, 1, 1])
+        .expect("int3(Pairs[0].y, !Pairs[1][Z], all(Pairs[1]))", [1, 0, 1])
+        .compute();
+}
+
+#[test]
+fn the_members_of_an_element_are_aligned_to_their_lanes() {
+    let words = Resource::storage(&(0..24_u16).map(f32::from).collect::<Vec<_>>());
+    let globals = "namespace n { template <class T> struct Inner { T wide; float tail; }; }
+        struct S {
+            float head;
+            n::Inner<uint64_t> inner[1], other;
+            nointerpolation vector<float, 1> last : LAST;
+            static const int COUNT = 2;
+            float twice(float x) const { float sum = x + x; return sum; }
+            float operator[](int index) const { return index; }
+        };
+        StructuredBuffer<S> Elements : register(t0);";
+    Checks::new(globals)
+        .bind(0, &words)
+        .statement("uint count, stride; Elements.GetDimensions(count, stride); S s = Elements[1];")
+        .expect("uint2(count, stride)", [2, 48])
+        .expect("float4(s.head, s.inner[0].tail, s.other.tail, s.last)", [12, 16, 20, 22])
+        .compute();
+}

@@ -1,6 +1,5 @@
 //! Edits IR as clang prints it.
 
-mod booleans;
 mod float_flags;
 mod gaps;
 mod handles;
@@ -9,13 +8,14 @@ mod padded_matrices;
 mod stage_variables;
 mod subpass_inputs;
 mod text;
+mod widths;
 
 use super::Facts;
 
 /// Takes IR that is not optimised. An error is a message in clang's style.
 pub(in crate::clang) fn mend(ir: &str, facts: &Facts) -> Result<String, String> {
     let ir = operators::mend(ir)?;
-    let ir = booleans::widen_copies(&ir);
+    let ir = widths::mend(&ir);
     let ir = float_flags::set(&ir, facts.is_precise);
     let ir = padded_matrices::skip_padding(&ir)?;
     let ir = stage_variables::decorate(&ir, facts)?;

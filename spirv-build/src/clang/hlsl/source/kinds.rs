@@ -55,7 +55,7 @@ fn of_number_type(name: &str) -> Kinds {
 impl<'t, 'a> Declarations<'t, 'a> {
     pub fn of(tokens: &'t Tokens<'a>, expressions: &'t Expressions) -> Self {
         let mut declarations = Self { tokens, expressions, names: HashMap::new() };
-        for at in tokens.positions().filter(|&at| tokens.is_name(at)) {
+        for at in tokens.positions().filter(|&at| tokens.is_name(at) && tokens.text(at) != "template") {
             let end =
                 expressions.closing(at + 1).filter(|_| tokens.text(at + 1) == "<" || tokens.text(at) == "decltype");
             let end = end.unwrap_or(at) + 1;

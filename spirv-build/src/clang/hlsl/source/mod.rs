@@ -1,5 +1,6 @@
 //! Rewrites preprocessed source into what clang compiles rightly.
 
+mod alignment;
 mod casts;
 mod constants;
 mod entry_point;
@@ -50,6 +51,7 @@ pub(in crate::clang) fn adapt(
         has_early_tests: entry_point::take_attributes(&mut tokens, entry_point.as_ref()),
         is_precise: take_precise(&mut tokens),
     };
+    alignment::align_members(&mut tokens, &expressions, settings.has_16_bit_types == Some(true));
     offsets::insert_gaps(&mut tokens)?;
     let wrapper = entry_point.and_then(|function| function.wrap(&mut tokens)).unwrap_or_default();
     Ok((header::text() + &tokens.rewritten() + &wrapper, facts))
