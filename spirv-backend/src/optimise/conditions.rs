@@ -1,9 +1,10 @@
-//! Afterwards no comparison repeats what the branches on the way to it have settled. Most are bounds checks.
+//! Afterwards no comparison repeats what the branches on the way to it, or the size of the workgroup, have settled.
+//! Most are bounds checks.
 
 use rustc_hash::FxHashMap;
-use spirv::Op as S;
+use spirv::{BuiltIn, Op as S};
 
-use crate::ir::{BlockId, Builder, Dominators, Op, Transfer, Type, Value};
+use crate::ir::{BlockId, Builder, Dominators, EntryPoint, Op, Transfer, Type, Value};
 
 /// How many definitions back a bound is looked for.
 const SIGHT: u32 = 5;
@@ -42,10 +43,30 @@ impl Order {
     }
 }
 
-pub fn fold_known_conditions(b: &mut Builder) {
+/// How many values there are of this one, if it is an invocation's place in its workgroup.
+fn extent(b: &Builder, entry: &EntryPoint, value: Value) -> Option<u32> {
+    let size = entry.workgroup_size.filter(|_| entry.size_constants == [None; 3])?;
+    match (b.f[value].op, b.f.operands(value)) {
+        (Op::BuiltIn(BuiltIn::LocalInvocationIndex), _) => size.into_iter().try_fold(1, u32::checked_mul),
+        (Op::Spirv(S::CompositeExtract), &[id, axis])
+            if b.f.op(id) == Some(Op::BuiltIn(BuiltIn::LocalInvocationId)) =>
+        {
+            size.get(b.cx.constants.literal_word(axis)? as usize).copied()
+        }
+        _ => None,
+    }
+}
+
+pub fn fold_known_conditions(b: &mut Builder, entry: Option<&EntryPoint>) {
     let dominators = Dominators::of(b.f);
     b.f.resolve_uses(&dominators.cfg.order);
     let mut facts = Facts { dominators: &dominators, conditions: FxHashMap::default(), orders: FxHashMap::default() };
+    for value in b.f.insts_in(&dominators.cfg.order) {
+        if let Some(extent) = entry.and_then(|entry| extent(b, entry, value)) {
+            let order = Order { left: value, right: b.word(extent), is_strict: true };
+            facts.orders.insert(value, vec![(BlockId::ENTRY, order)]);
+        }
+    }
     for block in dominators.preorder() {
         if let &[(from, edge)] = &dominators.edges_into[block.index()]
             && let (Transfer::Branch, Some(condition)) = (&b.f[from].exit.transfer, b.f[from].exit.operand)

@@ -25,7 +25,7 @@ pub use selects::branches_to_selects;
 pub use ssa::{Lifetimes, variables_to_values};
 
 use crate::diagnostic::{Fallible, fault};
-use crate::ir::{Builder, Op, Rewrite};
+use crate::ir::{Builder, EntryPoint, Op, Rewrite};
 use copies::Which;
 
 /// A local can be promoted once the locals that held its address are. Real code needs a few rounds.
@@ -83,13 +83,13 @@ pub fn finish_promotion(b: &mut Builder) -> Fallible {
 }
 
 /// Afterwards Rust's bounds checks remain only where no earlier test proves them.
-pub fn drop_known_branches(b: &mut Builder) -> Fallible {
+pub fn drop_known_branches(b: &mut Builder, entry: Option<&EntryPoint>) -> Fallible {
     if !b.cx.is_rust {
         return Ok(());
     }
     share_common_values(b.f);
     flags::forward_stored_numbers(b)?;
-    conditions::fold_known_conditions(b);
+    conditions::fold_known_conditions(b, entry);
     simplify(b)?;
     trips::count_trips(b);
     simplify(b)

@@ -180,9 +180,10 @@ fn resolve_calls(c: &mut Compilation) -> Fallible {
 fn settle(c: &mut Compilation) -> Fallible {
     c.callees = Callees::default();
     inline::drop_uncalled(&mut c.units);
-    c.each(|b| {
-        optimise::finish_promotion(b)?;
-        optimise::drop_known_branches(b)
+    c.each(optimise::finish_promotion)?;
+    (0..c.units.len()).try_for_each(|unit| {
+        let entry = c.units[unit].entry_point().cloned();
+        optimise::drop_known_branches(&mut c.builder(unit), entry.as_ref())
     })
 }
 
