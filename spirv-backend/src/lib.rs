@@ -18,6 +18,7 @@ mod dialect;
 mod emit;
 mod expand;
 mod float;
+mod grammar;
 mod inline;
 mod intrinsics;
 mod ir;

@@ -1,11 +1,11 @@
 //! Declares entry points, with their execution modes and the variables that they and their callees use.
 
-use rspirv::dr::Operand;
 use rustc_hash::{FxHashMap, FxHashSet};
 use spirv::{Capability, ExecutionMode as M, Op as S};
 
 use super::functions::Summary;
 use super::{Emitter, Id, Section, capabilities, string};
+use crate::grammar::Kind;
 use crate::ir::{EntryPoint, Unit};
 
 /// The modes that take a float's width, each with the start of the name of its device property.
@@ -65,7 +65,7 @@ impl Emitter<'_> {
         modes.sort_by_key(|(mode, literals)| (*mode as u32, literals.clone()));
         modes.dedup();
         for (mode, literals) in modes {
-            self.require_any(&mode, &Operand::ExecutionMode(mode).required_capabilities());
+            self.require_any(&mode, Kind::ExecutionMode.capabilities(mode as u32));
             if mode == M::MaximallyReconvergesKHR {
                 self.require_feature("shaderMaximalReconvergence", capabilities::RECONVERGENCE);
             } else if let (Some((_, property)), [bits]) =

@@ -1,9 +1,9 @@
 //! The passes assume GLSL's memory model. Under Vulkan's, each access and barrier must say what that one implies.
 
-use rspirv::grammar::{INSTRUCTION_TABLE, OperandKind};
 use spirv::{BuiltIn, Capability, ImageOperands, MemoryAccess, MemorySemantics as M, Op as S, Scope, StorageClass};
 
 use super::Emitter;
+use crate::grammar::{self, Kind};
 use crate::ir::{Family, Function, Op, Value};
 
 impl Emitter<'_> {
@@ -33,8 +33,8 @@ impl Emitter<'_> {
             }
             _ => return,
         };
-        let is_mask = |kind| matches!(kind, OperandKind::MemoryAccess | OperandKind::ImageOperands);
-        let place = INSTRUCTION_TABLE.get(opcode).operands.iter().position(|operand| is_mask(operand.kind));
+        let is_mask = |kind| matches!(kind, Kind::MemoryAccess | Kind::ImageOperands);
+        let place = grammar::of(opcode).operands.iter().position(|operand| is_mask(operand.kind()));
         match place.and_then(|place| words.get_mut(place)) {
             Some(mask) => *mask |= flag,
             None => words.push(flag),
@@ -44,13 +44,13 @@ impl Emitter<'_> {
     /// A release makes earlier writes available, and an acquire makes those of others visible.
     fn publish(&mut self, opcode: S, operands: &[Value], words: &mut [u32]) {
         let first = words.len() - operands.len();
-        let kinds = INSTRUCTION_TABLE.get(opcode).operands.iter().skip(first).map(|operand| operand.kind);
+        let kinds = grammar::of(opcode).operands.iter().skip(first).map(|operand| operand.kind());
         for ((kind, &operand), word) in kinds.zip(operands).zip(&mut words[first..]) {
             match (kind, self.cx.constants.number(operand)) {
-                (OperandKind::IdScope, Some(scope)) if scope == Scope::Device as u64 => {
+                (Kind::IdScope, Some(scope)) if scope == Scope::Device as u64 => {
                     self.require(Capability::VulkanMemoryModelDeviceScope)
                 }
-                (OperandKind::IdMemorySemantics, Some(bits)) => {
+                (Kind::IdMemorySemantics, Some(bits)) => {
                     let mut semantics = M::from_bits_truncate(bits as u32);
                     semantics.set(M::MAKE_AVAILABLE, semantics.intersects(M::RELEASE | M::ACQUIRE_RELEASE));
                     semantics.set(M::MAKE_VISIBLE, semantics.intersects(M::ACQUIRE | M::ACQUIRE_RELEASE));

@@ -1,10 +1,10 @@
 //! Declares types. An aggregate that the host lays out is distinct from one of the same shape that it does not.
 
-use rspirv::dr::Operand;
 use spirv::{Capability, Decoration, Dim, Op as S, Scope, StorageClass};
 
 use super::{Emitter, Id, Section};
 use crate::diagnostic::fault;
+use crate::grammar;
 use crate::ir::{Compound, ImageType, Kind, Type, space};
 use crate::reflection::{DataType, Scalar};
 
@@ -86,7 +86,7 @@ impl Emitter<'_> {
         if self.cx.platform.has_physical_pointers() && class != StorageClass::Input
             || class == StorageClass::PhysicalStorageBuffer
         {
-            self.require_any(&class, &Operand::StorageClass(class).required_capabilities());
+            self.require_any(&class, grammar::Kind::StorageClass.capabilities(class as u32));
         }
         self.declare(S::TypePointer, None, &[class as u32, pointee])
     }
@@ -170,7 +170,7 @@ impl Emitter<'_> {
             (image.channel == Type::I64, C::Int64ImageEXT),
         ];
         needs.into_iter().filter(|need| need.0).for_each(|need| self.require(need.1));
-        self.require_any(&image.format, &Operand::ImageFormat(image.format).required_capabilities());
+        self.require_any(&image.format, grammar::Kind::ImageFormat.capabilities(image.format as u32));
         if image.arrayed && self.cx.platform.is_wgpu() {
             // Naga looks for the type of a coordinate without its layer.
             self.simple(Type::I32.times(image.axes()), false);

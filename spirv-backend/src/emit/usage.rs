@@ -1,12 +1,12 @@
 //! The decorations that an instruction gets, and what it needs of the device.
 
-use rspirv::grammar::INSTRUCTION_TABLE;
 use spirv::{
     Capability, Decoration, Dim, GlslStd450Op, GroupOperation, ImageFormat, ImageOperands, Op as S, RayFlags, Scope,
     StorageClass,
 };
 
 use super::{Emitter, capabilities};
+use crate::grammar;
 use crate::ir::{Family, Function, Op, Type, Value};
 use crate::reflection::Stage;
 
@@ -46,7 +46,7 @@ impl Emitter<'_> {
         }
         if !self.needs.opcodes.contains(&opcode) {
             self.needs.opcodes.push(opcode);
-            self.require_any(&opcode, INSTRUCTION_TABLE.get(opcode).capabilities);
+            self.require_any(&opcode, grammar::of(opcode).capabilities);
         }
     }
 

@@ -1,11 +1,11 @@
 //! Declares the variables of roots and of built-in inputs.
 
-use rspirv::dr::Operand;
 use spirv::{BuiltIn, Capability, Decoration, LinkageType, Op as S, StorageClass};
 
 use super::types::Role;
 use super::{Emitter, Id, capabilities, string};
 use crate::diagnostic::fault;
+use crate::grammar::Kind;
 use crate::ir::{Root, RootId, Type};
 use crate::limits::MAX_NESTING;
 use crate::reflection::{DataType, Stage};
@@ -173,9 +173,7 @@ impl Emitter<'_> {
             let builtin = root.decoration(Decoration::BuiltIn).filter(|_| decoration.kind == Decoration::BuiltIn);
             match builtin.and_then(BuiltIn::from_u32) {
                 Some(builtin) => self.note_builtin(builtin),
-                None => {
-                    self.require_any(&decoration.kind, &Operand::Decoration(decoration.kind).required_capabilities())
-                }
+                None => self.require_any(&decoration.kind, Kind::Decoration.capabilities(decoration.kind as u32)),
             }
             self.decorate(variable, decoration.kind, &decoration.operands);
         }
@@ -199,7 +197,7 @@ impl Emitter<'_> {
             (BuiltIn::ViewIndex, Some(Mesh)) => self.require_feature("multiviewMeshShader", capabilities::NONE),
             _ => {}
         }
-        self.require_any(&builtin, &Operand::BuiltIn(builtin).required_capabilities());
+        self.require_any(&builtin, Kind::BuiltIn.capabilities(builtin as u32));
     }
 
     /// A fragment's integer inputs must be `Flat` and a vertex's must not be, so the two have a variable each.

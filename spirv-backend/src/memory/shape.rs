@@ -76,7 +76,7 @@ fn note_other_use(b: &mut Builder, value: Value, options: &Options) -> Fallible 
 }
 
 fn compares_depth(opcode: S) -> bool {
-    rspirv::grammar::INSTRUCTION_TABLE.get(opcode).opname.contains("Dref")
+    crate::grammar::of(opcode).name.contains("Dref")
 }
 
 /// A root starts out typed, if its type allows.

@@ -1,12 +1,11 @@
 //! Turns words into a [`Module`], refusing whatever does not fit the grammar.
 
-use rspirv::dr;
-use rspirv::grammar::{Instruction, OperandKind, ext_inst_table};
 use spirv::{BuiltIn, Capability, Decoration, Op, StorageClass};
 
 use super::module::{Annotation, GROUP, Inst, InstructionSet, Module, Record, WHOLE, holds};
 use super::operands::{self, Operand};
-use super::{Environment, Invalid, InvalidKind, Verdict, grammar, text};
+use super::{Environment, Invalid, InvalidKind, Verdict, text};
+use crate::grammar::{self, Instruction, Kind};
 
 pub const HEADER_WORDS: usize = 5;
 /// The specification's universal limit.
@@ -67,18 +66,18 @@ fn record<'a>(module: &Module, grammar: &'static Instruction, mut args: &'a [u32
     let mut type_id = 0;
     let mut id = 0;
     for operand in grammar.operands {
-        let field = match operand.kind {
-            OperandKind::IdResultType => &mut type_id,
-            OperandKind::IdResult => &mut id,
+        let field = match operand.kind() {
+            Kind::IdResultType => &mut type_id,
+            Kind::IdResult => &mut id,
             _ => break,
         };
         let [word @ 1..=u32::MAX, rest @ ..] = args else {
-            return Err(Invalid::new(format!("Op{} needs a {:?} other than 0", grammar.opname, operand.kind)));
+            return Err(Invalid::new(format!("Op{} needs a {:?} other than 0", grammar.name, operand.kind())));
         };
         *field = *word;
         args = rest;
     }
-    let op = grammar.opcode;
+    let op = grammar.code;
     let previous = module.last();
     let index = previous.index + 1;
     let (function, block) = match (previous.op, op) {
@@ -128,9 +127,9 @@ fn index(module: &mut Module, operands: &[Operand]) -> Verdict {
         }
         (Op::ExtInstImport, name) => {
             let name = operands::string(name);
-            let set = match ext_inst_table(&name) {
+            let set = match grammar::InstructionSet::named(&name) {
                 _ if name.starts_with("NonSemantic.") => InstructionSet::NonSemantic,
-                Some(table) => InstructionSet::Known(table),
+                Some(set) => InstructionSet::Known(set),
                 None => return Err(module.last().breaks(format_args!("there is no such instruction set"))),
             };
             module.instruction_sets.insert(id, set);
@@ -159,7 +158,7 @@ fn annotate(module: &mut Module, op: Op, args: &[u32], index: u32) {
 fn declare(module: &mut Module, capability: Capability) {
     if !module.has(capability) {
         module.capabilities[capability as usize / 64] |= 1 << (capability as usize % 64);
-        for implied in dr::Operand::Capability(capability).required_capabilities() {
+        for &implied in Kind::Capability.capabilities(capability as u32) {
             declare(module, implied);
         }
     }

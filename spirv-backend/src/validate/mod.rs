@@ -24,7 +24,6 @@ macro_rules! ensure {
 mod decode;
 mod dominators;
 mod environment;
-mod grammar;
 mod module;
 mod operands;
 mod pattern;

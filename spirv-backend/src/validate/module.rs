@@ -5,11 +5,11 @@
 
 use std::{collections::BTreeSet, fmt, ops::Deref};
 
-use rspirv::grammar::{ExtInstOp, INSTRUCTION_TABLE, Instruction, InstructionTable, OperandKind};
 use rustc_hash::FxHashMap;
 use spirv::{AddressingModel, Capability, Decoration, Op, StorageClass};
 
 use super::{Environment, Invalid, Verdict, text};
+use crate::grammar::{self, Instruction, Kind};
 
 pub struct Module<'a> {
     pub environment: Environment,
@@ -24,7 +24,7 @@ pub struct Module<'a> {
     /// The id operands of all instructions.
     pub uses: Vec<u32>,
     /// The enumerated operands of all instructions, each with its instruction's index.
-    pub enumerants: Vec<(u32, OperandKind, u32)>,
+    pub enumerants: Vec<(u32, Kind, u32)>,
     /// Sorted.
     pub annotations: Vec<Annotation>,
     /// Whether any of them applies a decoration group.
@@ -42,7 +42,7 @@ pub struct Module<'a> {
 #[derive(Clone, Copy)]
 pub struct Record<'a> {
     pub op: Op,
-    pub grammar: &'static Instruction<'static>,
+    pub grammar: &'static Instruction,
     /// The result's type, or 0.
     pub type_id: u32,
     /// The result, or 0.
@@ -99,14 +99,14 @@ pub const GROUP: u32 = u32::MAX;
 
 #[derive(Clone, Copy)]
 pub enum InstructionSet {
-    Known(&'static InstructionTable<ExtInstOp>),
+    Known(&'static grammar::InstructionSet),
     NonSemantic,
 }
 
 impl<'a> Module<'a> {
     pub fn new(environment: Environment, version: u8, bound: u32) -> Self {
         let op = Op::Nop;
-        let grammar = INSTRUCTION_TABLE.get(Op::Nop);
+        let grammar = grammar::of(Op::Nop);
         let nop = Record {
             op,
             grammar,
@@ -217,7 +217,7 @@ impl PartialEq for Inst<'_, '_> {
 impl<'m, 'a> Inst<'m, 'a> {
     /// Applies rules to an altered copy of this instruction, and blames this one for what they find.
     pub fn check_as(self, altered: Record<'a>, rules: fn(Inst) -> Verdict) -> Verdict {
-        let grammar = super::grammar::instruction(altered.op as u32).unwrap_or(altered.grammar);
+        let grammar = grammar::instruction(altered.op as u32).unwrap_or(altered.grammar);
         let copy = Inst { module: self.module, record: &Record { grammar, ..altered } };
         rules(copy).map_err(|error| error.at(text::instruction(self)))
     }
@@ -358,7 +358,7 @@ impl Inst<'_, '_> {
     /// Whether a type, or the pointee, comes from an extension whose rules we do not know.
     pub fn is_exotic(self) -> bool {
         const KNOWN: [Op; 3] = [Op::TypeAccelerationStructureKHR, Op::TypeRayQueryKHR, Op::TypeCooperativeMatrixKHR];
-        let exotic = |ty: Self| super::grammar::is_extension(ty.op) && ty.op.is_type() && !KNOWN.contains(&ty.op);
+        let exotic = |ty: Self| grammar::is_extension(ty.op) && ty.op.is_type() && !KNOWN.contains(&ty.op);
         exotic(self) || exotic(self.pointee())
     }
 }

@@ -1,10 +1,11 @@
 //! Splits an instruction's words into operands, as the grammar directs.
 
-use rspirv::grammar::{ExtInstOp, LogicalOperand, OperandKind as Kind, OperandQuantifier};
 use spirv::Op;
 
 use super::module::{Inst, InstructionSet};
-use super::{Invalid, Verdict, grammar};
+use super::{Invalid, Verdict};
+use crate::grammar::Operand::{Many, One, Optional};
+use crate::grammar::{self, Kind};
 
 /// An operand other than the result and its type.
 #[derive(Clone, Copy)]
@@ -35,18 +36,6 @@ pub fn string(words: &[u32]) -> String {
     String::from_utf8_lossy(&bytes).into_owned()
 }
 
-/// The enumerants that an operand holds: itself, or each bit of a mask from the lowest.
-pub fn enumerants(kind: Kind, word: u32) -> impl Iterator<Item = rspirv::dr::Operand> {
-    let mask = grammar::is_mask(kind);
-    let mut rest = (!mask || word != 0).then_some(word);
-    std::iter::from_fn(move || {
-        let bits = rest?;
-        let part = if mask { 1 << bits.trailing_zeros() } else { bits };
-        rest = (part != bits).then_some(bits - part);
-        grammar::enumerant(kind, part)
-    })
-}
-
 struct Reader<'r, 'a> {
     inst: Inst<'r, 'a>,
     rest: &'a [u32],
@@ -54,12 +43,12 @@ struct Reader<'r, 'a> {
 }
 
 impl<'a> Reader<'_, 'a> {
-    fn list(&mut self, list: &[LogicalOperand]) -> Verdict {
+    fn list(&mut self, list: &[grammar::Operand]) -> Verdict {
         for operand in list {
-            match operand.quantifier {
-                OperandQuantifier::ZeroOrOne if self.rest.is_empty() => {}
-                OperandQuantifier::One | OperandQuantifier::ZeroOrOne => self.operand(operand.kind)?,
-                OperandQuantifier::ZeroOrMore => self.remaining(operand.kind)?,
+            match *operand {
+                Optional(_) if self.rest.is_empty() => {}
+                One(kind) | Optional(kind) => self.operand(kind)?,
+                Many(kind) => self.remaining(kind)?,
             }
         }
         Ok(())
@@ -77,7 +66,7 @@ impl<'a> Reader<'_, 'a> {
             Kind::IdResultType | Kind::IdResult => return Ok(()),
             Kind::IdRef | Kind::IdScope | Kind::IdMemorySemantics => Operand::Id(self.take(1)?[0]),
             // The list of languages grows faster than the grammar is released, and none changes a module's meaning.
-            Kind::SourceLanguage if grammar::enumerant(kind, self.inst.arg(0)).is_none() => {
+            Kind::SourceLanguage if grammar::find(kind.enumerants(), self.inst.arg(0)).is_none() => {
                 Operand::Raw(self.take(1)?[0])
             }
             Kind::LiteralInteger => Operand::Integer(self.take(1)?[0]),
@@ -122,11 +111,11 @@ impl<'a> Reader<'_, 'a> {
 
     fn enumerant(&mut self, kind: Kind) -> Verdict {
         let word = self.take(1)?[0];
-        if grammar::enumerant(kind, word).is_none() {
+        if kind.split(word).any(|enumerant| enumerant.is_none()) {
             return Err(Invalid::new(format!("{word} is no {kind:?}")));
         }
         self.operands.push(Operand::Enumerant(kind, word));
-        enumerants(kind, word).try_for_each(|enumerant| self.list(&enumerant.additional_operands()))
+        kind.split(word).flatten().try_for_each(|enumerant| self.list(enumerant.operands))
     }
 
     fn extended_instruction(&mut self) -> Verdict {
@@ -137,17 +126,14 @@ impl<'a> Reader<'_, 'a> {
                 self.operands.push(Operand::Integer(number));
                 self.remaining(Kind::IdRef)
             }
-            Some(InstructionSet::Known(table)) => {
-                let entry = table.lookup_opcode(number);
+            Some(InstructionSet::Known(set)) => {
+                let entry = grammar::find(set.instructions, number);
                 let entry = entry.ok_or_else(|| Invalid::new(format!("the set has no instruction {number}")))?;
-                self.operands.push(Operand::Operation(entry.opname));
-                match entry.opcode {
-                    // These sets have kinds of operand of their own.
-                    ExtInstOp::Debuginfo(_) | ExtInstOp::OpenclDebuginfo100(_) => {
-                        self.operands.extend(std::mem::take(&mut self.rest).iter().map(|&word| Operand::Raw(word)));
-                    }
-                    _ => self.list(entry.operands)?,
+                self.operands.push(Operand::Operation(entry.name));
+                if set.is_debug_info() {
+                    self.operands.extend(std::mem::take(&mut self.rest).iter().map(|&word| Operand::Raw(word)));
                 }
+                self.list(entry.operands)?;
                 self.finish()
             }
         }
@@ -155,9 +141,9 @@ impl<'a> Reader<'_, 'a> {
 
     fn constant_operation(&mut self) -> Verdict {
         let opcode = self.take(1)?[0];
-        let entry = grammar::instruction(opcode).filter(|entry| entry.opcode != Op::SpecConstantOp);
+        let entry = grammar::instruction(opcode).filter(|entry| entry.code != Op::SpecConstantOp);
         let entry = entry.ok_or_else(|| Invalid::new(format!("{opcode} is no operation on constants")))?;
-        self.operands.push(Operand::Operation(entry.opname));
+        self.operands.push(Operand::Operation(entry.name));
         self.list(entry.operands)
     }
 

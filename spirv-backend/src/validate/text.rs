@@ -4,7 +4,6 @@ use std::fmt::Write;
 
 use spirv::Op;
 
-use super::grammar;
 use super::module::{Inst, Module};
 use super::operands::{self, Operand};
 
@@ -27,7 +26,7 @@ pub fn instruction(inst: Inst) -> String {
     if inst.id != 0 {
         parts.push(format!("%{} =", inst.id));
     }
-    parts.push(format!("Op{}", inst.grammar.opname));
+    parts.push(format!("Op{}", inst.grammar.name));
     if inst.type_id != 0 {
         parts.push(format!("%{}", inst.type_id));
     }
@@ -38,9 +37,7 @@ pub fn instruction(inst: Inst) -> String {
         Operand::Integer(value) => value.to_string(),
         Operand::Number(words, ty) => number(words, inst.module.def(ty)),
         Operand::Text(words) => format!("\"{}\"", operands::string(words).replace('\\', "\\\\").replace('"', "\\\"")),
-        Operand::Enumerant(kind, word) => {
-            grammar::enumerant(kind, word).as_ref().map(grammar::spelling).unwrap_or_default()
-        }
+        Operand::Enumerant(kind, word) => kind.spelling(word),
         Operand::Operation(name) => name.to_owned(),
         Operand::Raw(word) => format!("!{word}"),
     }));

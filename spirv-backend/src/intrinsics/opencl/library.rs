@@ -1,10 +1,10 @@
 //! The functions that are instructions of OpenCL.std, found by name in its grammar.
 
-use rspirv::grammar::{ExtInstOp, OPENCL_STD_100_INSTRUCTION_TABLE};
 use spirv::{FPRoundingMode, OpenclStd100Op as Cl};
 
 use super::{conversions, typed};
 use crate::diagnostic::{Fallible, fault};
+use crate::grammar::OPENCL_STD;
 use crate::intrinsics::How::With;
 use crate::intrinsics::Pattern::*;
 use crate::intrinsics::{Call, Intrinsic, Signature, signature};
@@ -30,8 +30,8 @@ const FLOAT_FORMS: [(&str, &str); 3] = [("clamp", "fclamp"), ("min", "fmin_commo
 
 /// The instruction and its number of operands.
 fn lookup(name: &str) -> Option<(Cl, usize)> {
-    let row = OPENCL_STD_100_INSTRUCTION_TABLE.iter().find(|row| row.opname == name)?;
-    if let ExtInstOp::OpenclStd100(opcode) = row.opcode { Some((opcode, row.operands.len())) } else { None }
+    let row = OPENCL_STD.iter().find(|row| row.name == name)?;
+    Some((Cl::from_u32(row.code)?, row.operands.len()))
 }
 
 fn plain_name(name: &str) -> &str {

@@ -1,19 +1,19 @@
 //! A shader's image instructions. The call has an image and a sampler where SPIR-V has one sampled image.
 
-use rspirv::grammar::Instruction;
 use spirv::{Dim, ImageOperands, Op as S};
 
 use super::plain;
 use crate::diagnostic::{Fallible, fault};
+use crate::grammar::Instruction;
 use crate::intrinsics::Call;
 use crate::ir::{Access, Action, Builder, Family, ImageType, Op, Type, Value};
 
 pub fn instruction(b: &mut Builder, call: &Call, row: &Instruction, image: &ImageType) -> Fallible<Value> {
-    let opcode = row.opcode;
+    let opcode = row.code;
     let family = Family::of(opcode);
-    let misfit = || fault!("this call does not fit `Op{}`", row.opname);
+    let misfit = || fault!("this call does not fit `Op{}`", row.name);
     let mut arguments = call.arguments.to_vec();
-    let residency = arguments.pop_if(|last| row.opname.starts_with("ImageSparse") && b.ty(*last).is_pointer());
+    let residency = arguments.pop_if(|last| row.name.starts_with("ImageSparse") && b.ty(*last).is_pointer());
     let sampler = match arguments.get(1).filter(|&&second| b.cx.types.is_handle(b.ty(second))) {
         _ if !family.takes_sampler() => b.undef(Type::I32),
         Some(_) => arguments.remove(1),
@@ -45,7 +45,7 @@ pub fn instruction(b: &mut Builder, call: &Call, row: &Instruction, image: &Imag
     if !family.yields_texel() {
         return Ok(b.push(op, call.ty, &operands));
     }
-    let is_comparison = row.opname.contains("Dref") && family != Family::Gather;
+    let is_comparison = row.name.contains("Dref") && family != Family::Gather;
     let delivered = image.delivered_channel().times(if is_comparison { 1 } else { 4 });
     let texel = match residency {
         Some(pointer) => {

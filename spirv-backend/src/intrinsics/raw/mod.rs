@@ -7,13 +7,13 @@ mod plain;
 
 pub use objects::print;
 
-use rspirv::grammar::{ExtInstOp, GLSL_STD_450_INSTRUCTION_TABLE, INSTRUCTION_TABLE, Instruction};
 use spirv::Op as S;
 
 use super::How::{Input, With};
 use super::Pattern::*;
 use super::{Call, Intrinsic, float, memory, opencl, signature, vector};
 use crate::diagnostic::{Fallible, fault};
+use crate::grammar::{GLSL_STD_450, INSTRUCTIONS, Instruction};
 use crate::ir::{Builder, Constant, Family, Op, Type, Value};
 use crate::reflection::{Scalar, SpecConstant};
 use crate::stages::builtin_by_name;
@@ -24,8 +24,8 @@ fn opname(name: &str) -> &str {
     name.trim_start_matches("__spirv_").split('_').next().unwrap_or_default()
 }
 
-fn grammar(name: &str) -> Option<&'static Instruction<'static>> {
-    INSTRUCTION_TABLE.iter().find(|row| row.opname == opname(name) && Family::of(row.opcode).facts().callable)
+fn grammar(name: &str) -> Option<&'static Instruction> {
+    INSTRUCTIONS.iter().find(|row| row.name == opname(name) && Family::of(row.code).facts().callable)
 }
 
 pub fn find(name: &str, platform: Platform) -> Option<Intrinsic> {
@@ -96,8 +96,8 @@ fn instruction(b: &mut Builder, call: &Call) -> Fallible<Value> {
 
 fn glsl(b: &mut Builder, call: &Call) -> Fallible<Value> {
     let name = call.name.split('_').find(|part| !["", "spirv", "GLSL"].contains(part)).unwrap_or_default();
-    let row = GLSL_STD_450_INSTRUCTION_TABLE.iter().find(|row| row.opname == name);
-    let Some(ExtInstOp::GlslStd450(function)) = row.map(|row| row.opcode) else {
+    let row = GLSL_STD_450.iter().find(|row| row.name == name);
+    let Some(function) = row.and_then(|row| spirv::GlslStd450Op::from_u32(row.code)) else {
         return Err(fault!("GLSL.std.450 has no `{name}`"));
     };
     if call.arguments.iter().any(|&argument| !b.ty(argument).is_number()) {

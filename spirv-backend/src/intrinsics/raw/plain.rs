@@ -1,27 +1,25 @@
 //! An instruction whose operands are those of the call.
 
-use rspirv::grammar::{Instruction, OperandKind};
 use spirv::{MemorySemantics as M, Op as S, Scope};
 
 use crate::diagnostic::{Fallible, fault};
+use crate::grammar::{Instruction, Kind};
 use crate::intrinsics::{Call, integer, opencl};
 use crate::ir::{Builder, Compound, Exit, Family, Op, Transfer, Type, Value};
 
 /// Passes each argument as an id or as a literal, as the grammar has it.
 pub fn operands(b: &mut Builder, call: &Call, row: &Instruction, arguments: &[Value]) -> Fallible<Vec<Value>> {
-    let kinds = row.operands.iter().map(|operand| operand.kind);
-    let mut kinds = kinds.filter(|kind| !matches!(kind, OperandKind::IdResultType | OperandKind::IdResult));
+    let kinds = row.operands.iter().map(|operand| operand.kind());
+    let mut kinds = kinds.filter(|kind| !matches!(kind, Kind::IdResultType | Kind::IdResult));
     let mut operands = Vec::new();
     for &argument in arguments {
         let word = b.number(argument).map(|word| word as u32);
         operands.push(match (kinds.next(), word) {
-            (Some(OperandKind::IdScope), Some(scope)) if !b.cx.platform.is_opencl() => {
+            (Some(Kind::IdScope), Some(scope)) if !b.cx.platform.is_opencl() => {
                 Scope::from_u32(scope).map_or(argument, |scope| b.word(b.cx.platform.memory_scope(scope) as u32))
             }
-            (Some(OperandKind::IdMemorySemantics), Some(bits)) if !b.cx.platform.is_opencl() => {
-                b.word(vulkan_semantics(bits))
-            }
-            (None | Some(OperandKind::IdRef | OperandKind::IdScope | OperandKind::IdMemorySemantics), _) => argument,
+            (Some(Kind::IdMemorySemantics), Some(bits)) if !b.cx.platform.is_opencl() => b.word(vulkan_semantics(bits)),
+            (None | Some(Kind::IdRef | Kind::IdScope | Kind::IdMemorySemantics), _) => argument,
             (Some(_), Some(word)) => b.literal(word),
             (Some(kind), None) => return Err(fault!("the {kind:?} of `{}` must be a constant", call.name)),
         });
@@ -43,12 +41,12 @@ fn vulkan_semantics(bits: u32) -> u32 {
 }
 
 pub fn instruction(b: &mut Builder, call: &Call, row: &Instruction) -> Fallible<Value> {
-    let opcode = row.opcode;
+    let opcode = row.code;
     let family = Family::of(opcode);
     let mut operands = operands(b, call, row, call.arguments)?;
-    let yields = row.operands.first().is_some_and(|first| first.kind == OperandKind::IdResultType);
+    let yields = row.operands.first().is_some_and(|first| first.kind() == Kind::IdResultType);
     if yields == call.ty.is_void() {
-        return Err(fault!("this call does not fit `Op{}`", row.opname));
+        return Err(fault!("this call does not fit `Op{}`", row.name));
     }
     let op = if b.cx.platform.is_opencl() { Op::Raw(opcode) } else { shader_operation(b, call, opcode)? };
     let is_narrow = |ty: Type| ty.is_int() && matches!(ty.bits(), 2..32) && !b.cx.platform.has_every_integer;

@@ -1,13 +1,12 @@
 //! What a module uses is enabled by its capabilities, extensions and version, and those suit the environment.
 
-use rspirv::dr::Operand;
-use spirv::{BuiltIn, Capability, Decoration, ExecutionMode, ImageOperands, LoopControl};
-use spirv::{MemoryModel, Op};
+use spirv::{Capability, MemoryModel, Op};
 
+use crate::grammar::{Kind, Row};
 use crate::validate::module::{Inst, Module};
-use crate::validate::{Environment, Invalid, Verdict, grammar, operands};
+use crate::validate::{Environment, Invalid, Verdict, operands};
 
-/// The minor version of SPIR-V that an extension became part of. `rspirv` leaves versions out of its grammar.
+/// The minor version of SPIR-V that an extension became part of. Our tables of the grammar have no versions.
 fn promotion(extension: &str) -> Option<u8> {
     Some(match extension {
         // Only because the grammar lists it for the `Groups` capability.
@@ -66,47 +65,37 @@ pub fn check(module: &Module) -> Verdict {
         }
     }
     for &(index, kind, word) in &module.enumerants {
-        operands::enumerants(kind, word).try_for_each(|operand| enumerant(module.at(index), &operand))?;
+        kind.split(word).flatten().try_for_each(|row| enumerant(module.at(index), kind, row))?;
     }
     Ok(())
 }
 
-fn enumerant(inst: Inst, operand: &Operand) -> Verdict {
+fn enumerant(inst: Inst, kind: Kind, row: &Row<u32>) -> Verdict {
     let module = inst.module;
-    let name = &Spelled(operand);
-    match *operand {
-        Operand::Capability(capability) => {
+    match (kind, row.name) {
+        (Kind::Capability, name) => {
             let refused = match module.environment {
-                Environment::Vulkan(_) if capability == Capability::Groups => module.extensions.is_empty(),
-                Environment::Vulkan(_) => is_foreign_to_vulkan(capability),
-                Environment::OpenCl => capability == Capability::Shader,
+                Environment::Vulkan(_) if name == "Groups" => module.extensions.is_empty(),
+                Environment::Vulkan(_) => Capability::from_u32(row.code).is_some_and(is_foreign_to_vulkan),
+                Environment::OpenCl => name == "Shader",
                 Environment::Universal(_) => false,
             };
             ensure!(inst, !refused, "{} lacks this capability", module.environment);
         }
         // Front ends declare these in every vertex block, so only their use needs the capability.
-        Operand::BuiltIn(BuiltIn::PointSize | BuiltIn::ClipDistance | BuiltIn::CullDistance) => {}
-        Operand::GroupOperation(_) if module.has_extension("SPV_AMD_shader_ballot") => {}
-        Operand::Decoration(Decoration::BufferBlock) if module.version > 3 => {
+        (Kind::BuiltIn, "PointSize" | "ClipDistance" | "CullDistance") => {}
+        (Kind::GroupOperation, _) if module.has_extension("SPV_AMD_shader_ballot") => {}
+        (Kind::Decoration, "BufferBlock") if module.version > 3 => {
             return Err(inst.breaks(format_args!("BufferBlock ended with SPIR-V 1.3")));
         }
-        _ => require_capability(inst, name, &operand.required_capabilities())?,
+        _ => require_capability(inst, &format_args!("{}", row.name), row.capabilities)?,
     }
-    require_version(inst, name, enumerant_version(operand), &operand.required_extensions())
+    require_version(inst, &format_args!("{}", row.name), enumerant_version(kind, row), row.extensions)
 }
 
 fn is_foreign_to_vulkan(capability: Capability) -> bool {
-    NOT_IN_VULKAN.contains(&capability)
-        || Operand::Capability(capability).required_capabilities().into_iter().any(is_foreign_to_vulkan)
-}
-
-/// Defers the spelling of an enumerant until there is an error to report.
-struct Spelled<'a>(&'a Operand);
-
-impl std::fmt::Debug for Spelled<'_> {
-    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        f.write_str(&grammar::spelling(self.0))
-    }
+    let implied = Kind::Capability.capabilities(capability as u32);
+    NOT_IN_VULKAN.contains(&capability) || implied.iter().copied().any(is_foreign_to_vulkan)
 }
 
 pub fn require_capability(inst: Inst, what: &dyn std::fmt::Debug, any_of: &[Capability]) -> Verdict {
@@ -137,23 +126,21 @@ fn opcode_version(op: Op) -> u8 {
 }
 
 /// The version that brought an enumerant which no extension offers.
-fn enumerant_version(operand: &Operand) -> u8 {
-    use Capability::*;
-    match *operand {
-        Operand::Capability(SubgroupDispatch | NamedBarrier | PipeStorage) => 1,
-        Operand::Capability(it) if (GroupNonUniform..=GroupNonUniformQuad).contains(&it) => 3,
-        Operand::Capability(ShaderLayer | ShaderViewportIndex) => 5,
-        Operand::Capability(UniformDecoration) => 6,
-        Operand::Decoration(Decoration::MaxByteOffset) => 1,
-        Operand::Decoration(Decoration::AlignmentId | Decoration::MaxByteOffsetId) => 2,
-        Operand::Decoration(Decoration::UniformId) => 4,
-        Operand::ExecutionMode(ExecutionMode::LocalSizeId | ExecutionMode::LocalSizeHintId) => 2,
-        Operand::ImageOperands(ImageOperands::SIGN_EXTEND | ImageOperands::ZERO_EXTEND) => 4,
-        Operand::ImageOperands(ImageOperands::NONTEMPORAL) => 6,
-        Operand::LoopControl(LoopControl::DEPENDENCY_INFINITE | LoopControl::DEPENDENCY_LENGTH) => 1,
-        Operand::LoopControl(it)
-            if (LoopControl::MIN_ITERATIONS.bits()..=LoopControl::PARTIAL_COUNT.bits()).contains(&it.bits()) =>
-        {
+fn enumerant_version(kind: Kind, row: &Row<u32>) -> u8 {
+    let subgroups = Capability::GroupNonUniform as u32..=Capability::GroupNonUniformQuad as u32;
+    match (kind, row.name) {
+        (Kind::Capability, "SubgroupDispatch" | "NamedBarrier" | "PipeStorage") => 1,
+        (Kind::Capability, _) if subgroups.contains(&row.code) => 3,
+        (Kind::Capability, "ShaderLayer" | "ShaderViewportIndex") => 5,
+        (Kind::Capability, "UniformDecoration") => 6,
+        (Kind::Decoration, "MaxByteOffset") => 1,
+        (Kind::Decoration, "AlignmentId" | "MaxByteOffsetId") => 2,
+        (Kind::Decoration, "UniformId") => 4,
+        (Kind::ExecutionMode, "LocalSizeId" | "LocalSizeHintId") => 2,
+        (Kind::ImageOperands, "SignExtend" | "ZeroExtend") => 4,
+        (Kind::ImageOperands, "Nontemporal") => 6,
+        (Kind::LoopControl, "DependencyInfinite" | "DependencyLength") => 1,
+        (Kind::LoopControl, "MinIterations" | "MaxIterations" | "IterationMultiple" | "PeelCount" | "PartialCount") => {
             4
         }
         _ => 0,

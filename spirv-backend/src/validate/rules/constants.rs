@@ -4,9 +4,10 @@ use spirv::Op;
 
 use super::capabilities::require_capability;
 use super::{arithmetic, composites, conversions};
+use crate::grammar;
+use crate::validate::Verdict;
 use crate::validate::module::{Inst, Record, holds};
 use crate::validate::pattern::{BOOL, Pattern};
-use crate::validate::{Verdict, grammar};
 
 pub fn check(inst: Inst) -> Verdict {
     let ty = inst.ty();

@@ -1,9 +1,9 @@
 //! The extended instruction sets GLSL.std.450 and OpenCL.std, and those without semantics.
 
-use rspirv::grammar::ExtInstOp;
 use spirv::{GlslStd450Op as Glsl, Op, OpenclStd100Op as OpenCl, StorageClass as Class};
 
 use super::capabilities::require_capability;
+use crate::grammar;
 use crate::validate::module::{Inst, InstructionSet};
 use crate::validate::pattern::Pattern::{Declared, First, Lane, PointerTo, Same, Unchecked};
 use crate::validate::pattern::*;
@@ -19,12 +19,12 @@ pub fn check(inst: Inst) -> Verdict {
     if matches!(inst.instruction_set(), Some(InstructionSet::NonSemantic)) {
         return non_semantic(inst);
     }
-    let Some(InstructionSet::Known(table)) = inst.instruction_set() else { return Ok(()) };
-    let Some(entry) = table.lookup_opcode(inst.arg(1)) else { return Ok(()) };
-    require_capability(inst, &entry.opname, entry.capabilities)?;
-    match entry.opcode {
-        ExtInstOp::GlslStd450(op) => glsl(inst, op),
-        ExtInstOp::OpenclStd100(op) => opencl(inst, op),
+    let Some(InstructionSet::Known(set)) = inst.instruction_set() else { return Ok(()) };
+    let Some(entry) = grammar::find(set.instructions, inst.arg(1)) else { return Ok(()) };
+    require_capability(inst, &entry.name, entry.capabilities)?;
+    match set.name {
+        "GLSL.std.450" => Glsl::from_u32(entry.code).map_or(Ok(()), |op| glsl(inst, op)),
+        "OpenCL.std" => OpenCl::from_u32(entry.code).map_or(Ok(()), |op| opencl(inst, op)),
         _ => Ok(()),
     }
 }

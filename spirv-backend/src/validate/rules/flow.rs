@@ -52,7 +52,7 @@ pub fn check(function: Inst, reconverges: bool) -> Verdict {
     for inst in body.clone() {
         blocks.push(terminators.len() as u32);
         branch(inst)?;
-        if rspirv::grammar::reflect::is_block_terminator(inst.op) {
+        if crate::grammar::ends_block(inst.op) {
             terminators.push(inst.index);
         }
     }

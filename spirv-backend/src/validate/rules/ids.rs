@@ -3,8 +3,9 @@
 use rustc_hash::FxHashSet;
 use spirv::Op;
 
+use crate::grammar;
+use crate::validate::Verdict;
 use crate::validate::module::{Inst, InstructionSet, Module};
-use crate::validate::{Verdict, grammar};
 
 pub fn check(module: &Module) -> Verdict {
     let mut forward_pointers = FxHashSet::default();
@@ -57,7 +58,7 @@ fn takes(user: Inst, def: Inst) -> bool {
         Op::Label => user_op.is_control_flow(),
         Op::Function if user_op == Op::FunctionCall => !user.args[1..].contains(&def.id),
         // Kernels enqueue other kernels, and ask about them.
-        Op::Function => user.grammar.opname.contains("Kernel"),
+        Op::Function => user.grammar.name.contains("Kernel"),
         Op::ExtInstImport => user_op == Op::ExtInst,
         Op::String => user_op == Op::Line,
         op => op.is_type() && (user_op.is_type() || user_op == Op::Function),

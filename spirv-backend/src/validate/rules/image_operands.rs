@@ -11,7 +11,7 @@ use crate::validate::pattern::*;
 pub fn check(inst: Inst, image: &Image, mut position: usize) -> Verdict {
     let module = inst.module;
     let mask = Mask::from_bits_retain(inst.arg(position));
-    let name = inst.grammar.opname;
+    let name = inst.grammar.name;
     let implicit = name.ends_with("ImplicitLod");
     let explicit = name.ends_with("ExplicitLod");
     let gathers = name.ends_with("Gather");

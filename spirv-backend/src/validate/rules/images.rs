@@ -121,7 +121,7 @@ fn sparse(inst: Inst, plain: Op) -> Verdict {
 fn sample(inst: Inst) -> Verdict {
     inst.expect(Unchecked, &[Declared(Op::TypeSampledImage)])?;
     let image = Image::new(inst, inst.type_of(0).operand(0))?;
-    let name = inst.grammar.opname;
+    let name = inst.grammar.name;
     let compares = name.contains("Dref");
     let projects = name.contains("Proj");
     let gathers = name.contains("Gather");

@@ -2,8 +2,9 @@
 
 use spirv::{Capability, Op, StorageClass as Class};
 
+use crate::grammar;
+use crate::validate::Verdict;
 use crate::validate::module::{Inst, holds};
-use crate::validate::{Verdict, grammar};
 
 pub fn check(inst: Inst) -> Verdict {
     let module = inst.module;

@@ -1,10 +1,10 @@
 //! The order of a module's sections, and of the instructions in a function.
 
-use rspirv::grammar::reflect::is_block_terminator;
 use spirv::{Capability, Op};
 
+use crate::grammar;
 use crate::validate::module::{Inst, InstructionSet, Module};
-use crate::validate::{Invalid, Verdict, grammar};
+use crate::validate::{Invalid, Verdict};
 
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
 enum Section {
@@ -66,7 +66,7 @@ fn section(inst: Inst) -> Section {
         op if op.is_annotation() => Section::Annotations,
         op if op.is_type() || op.is_constant() => Section::Globals,
         // Vendors' extensions declare things of their own among the globals. Khronos' declare only this.
-        op if op != Op::UntypedVariableKHR && inst.grammar.opname.ends_with("KHR") => Section::Functions,
+        op if op != Op::UntypedVariableKHR && inst.grammar.name.ends_with("KHR") => Section::Functions,
         op if grammar::is_extension(op) && inst.id != 0 && inst.function == 0 => Section::Globals,
         _ => Section::Functions,
     }
@@ -74,13 +74,10 @@ fn section(inst: Inst) -> Section {
 
 /// Debug information may stand among the globals, between functions, and before phis and variables.
 fn is_anywhere(inst: Inst) -> bool {
-    use rspirv::grammar::ExtInstOp::{Debuginfo, OpenclDebuginfo100};
     match inst.op {
         Op::Line | Op::NoLine => true,
         Op::ExtInst | Op::ExtInstWithForwardRefsKHR => match inst.instruction_set() {
-            Some(InstructionSet::Known(table)) => {
-                table.iter().next().is_some_and(|first| matches!(first.opcode, Debuginfo(_) | OpenclDebuginfo100(_)))
-            }
+            Some(InstructionSet::Known(set)) => set.is_debug_info(),
             _ => true,
         },
         _ => false,
@@ -142,7 +139,7 @@ impl Body {
                     _ => "",
                 };
                 ensure!(inst, misplaced.is_empty(), "{misplaced}");
-                if is_block_terminator(op) { BetweenBlocks } else { Code }
+                if grammar::ends_block(op) { BetweenBlocks } else { Code }
             }
         };
         Ok(())

@@ -105,7 +105,7 @@ fn scope(inst: Inst, position: usize) -> Result<Option<Scope>, Invalid> {
 
 pub fn execution_scope(inst: Inst, position: usize) -> Verdict {
     let Some(scope) = scope(inst, position)? else { return Ok(()) };
-    let non_uniform = inst.grammar.opname.starts_with("GroupNonUniform");
+    let non_uniform = inst.grammar.name.starts_with("GroupNonUniform");
     let allowed = match (scope, inst.module.is_vulkan()) {
         (Scope::Subgroup, _) => true,
         (Scope::Workgroup, vulkan) => !(vulkan && non_uniform),
