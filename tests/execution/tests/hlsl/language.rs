@@ -99,6 +99,29 @@ fn operands_of_different_types_meet_in_the_wider() {
         .compute();
 }
 
+/// Any operator in a template may get odd types, so each becomes a call.
+#[test]
+fn operators_in_templates_keep_their_precedence() {
+    let expressions = [
+        ("a | b & c ^ 12", 15),
+        ("a ^ b | c & b == b", 5),
+        ("a - b - c / b * a % 4", 1),
+        ("a << b - 1 >> 1 < c == a > b", 0),
+        ("1 << v.x < 3 && v.y > b - a", 1),
+        ("(T)-a * -b + (a) - c", 15),
+        ("a++ - --b + +c", 13),
+        ("a < b ? c : a += b > c ? 1 : b -= 1", 8),
+    ];
+    let function = |(index, (expression, _))| {
+        format!("template <class T> int f{index}(T a, T b, T c, vector<T, 2> v) {{ return {expression}; }}\n")
+    };
+    let mut checks = Checks::new(&expressions.into_iter().enumerate().map(function).collect::<String>());
+    for (index, (_, expected)) in expressions.into_iter().enumerate() {
+        checks.expect(&format!("f{index}(6 + Z, 3, 9, int2(1, 0))"), [expected]);
+    }
+    checks.compute();
+}
+
 #[test]
 fn a_compound_assignment_converts_only_its_result() {
     let buffer = Resource::storage(&[6_i32; 4]);

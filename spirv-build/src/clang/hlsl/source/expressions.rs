@@ -11,7 +11,9 @@ pub(super) enum Precedence {
     /// Punctuation, assignments and `?:`.
     Separator,
     Logical,
-    Bitwise,
+    BitOr,
+    BitXor,
+    BitAnd,
     Equality,
     Relational,
     Shift,
@@ -25,14 +27,16 @@ pub(super) enum Precedence {
 pub(super) const DEEPEST: usize = 16;
 
 /// A longer operator comes before those that it starts with.
-const OPERATORS: [(&[&str], Precedence); 11] = [
+const OPERATORS: [(&[&str], Precedence); 13] = [
     (&["<<=", ">>=", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^="], Precedence::Separator),
     (&["::", "++", "--", "->", "~"], Precedence::Strongest),
     (&["&&", "||"], Precedence::Logical),
     (&["==", "!="], Precedence::Equality),
     (&["<<", ">>"], Precedence::Shift),
     (&["<=", ">=", "<", ">"], Precedence::Relational),
-    (&["&", "|", "^"], Precedence::Bitwise),
+    (&["&"], Precedence::BitAnd),
+    (&["^"], Precedence::BitXor),
+    (&["|"], Precedence::BitOr),
     (&["+", "-"], Precedence::Additive),
     (&["*", "/", "%"], Precedence::Multiplicative),
     (&["=", "?", ":", ",", ";", "{", "}"], Precedence::Separator),
@@ -178,7 +182,9 @@ fn match_brackets(tokens: &Tokens, variables: &HashSet<&str>) -> Vec<Option<usiz
         let follows_name = at > 0 && tokens.is_name(at - 1) && name != "operator";
         // A variable may have the name of a template, but is not compared with a type.
         let starts_with_type = is_number_type(tokens.text(at + 1)) && tokens.text(at + 2) != "(";
-        follows_name && !matches!(tokens.text(at + 1), "<" | "=") && (starts_with_type || !variables.contains(name))
+        let is_swizzle = name.starts_with('_') || name.chars().all(|lane| "xyzwrgba".contains(lane));
+        let is_value = variables.contains(name) || follows_name && tokens.text_before(at - 1) == "." && is_swizzle;
+        follows_name && !matches!(tokens.text(at + 1), "<" | "=") && (starts_with_type || !is_value)
     };
     let mut partners = vec![None; tokens.len()];
     let mut unclosed = Vec::new();
@@ -206,9 +212,12 @@ fn match_brackets(tokens: &Tokens, variables: &HashSet<&str>) -> Vec<Option<usiz
 fn declared_variables<'a>(tokens: &Tokens<'a>) -> HashSet<&'a str> {
     let is_declared = |&at: &usize| {
         let follows_type = tokens.is_name(at - 1) || matches!(tokens.text(at - 1), ">" | "," | "{");
-        let is_alias = tokens.text(at - 1) == "using";
+        let is_type = || {
+            matches!(tokens.text(at - 1), "using" | "class" | "struct" | "typename" | "enum")
+                || tokens.text(at + 1) == ";" && tokens.follows_keyword(at, &["typedef"])
+        };
         let ends = matches!(tokens.text(at + 1), "=" | ";" | "," | ")" | "[" | ":" | "}" | ">");
-        tokens.is_name(at) && follows_type && !is_alias && ends
+        tokens.is_name(at) && follows_type && ends && !is_type()
     };
     tokens.positions().skip(1).filter(is_declared).map(|at| tokens.text(at)).collect()
 }

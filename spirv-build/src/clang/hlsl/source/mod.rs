@@ -92,3 +92,19 @@ fn take_precise(tokens: &mut Tokens) -> bool {
     found.iter().for_each(|&at| tokens.remove(at..at + 1));
     !found.is_empty()
 }
+
+#[test]
+fn no_order_of_tokens_panics() {
+    let words = "( ) [ ] { } < > : :: ; , . ? = + - * ! ~ << += == x T 1 1.xx bool int2 float1 float2x2 double matrix \
+        vector const struct template class typename typedef using decltype operator return if static_cast main void";
+    let words: Vec<_> = words.split_whitespace().collect();
+    let mut rng = fastrand::Rng::with_seed(1);
+    for _ in 0..3000 {
+        let source: Vec<_> = (0..rng.usize(..24)).map(|_| words[rng.usize(..words.len())]).collect();
+        for head in ["", "bool x; void main() {"] {
+            let source = format!("{head} {}", source.join(" "));
+            let outcome = std::panic::catch_unwind(|| adapt(&source, Stage::Compute, &SourceSettings::default()));
+            assert!(outcome.is_ok(), "{source}");
+        }
+    }
+}

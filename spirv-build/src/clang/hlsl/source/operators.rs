@@ -128,7 +128,7 @@ impl Finder<'_, '_> {
             }
             // A scalar gets the sign of a vector on its right, and a constant distance does not wrap.
             Precedence::Shift => is_converted_wrongly || left_kinds & BOOLEAN != 0 || !is_small_number,
-            Precedence::Bitwise => is_converted_wrongly,
+            Precedence::BitOr | Precedence::BitXor | Precedence::BitAnd => is_converted_wrongly,
             _ => is_converted_wrongly || is_narrow,
         }
     }
