@@ -15,7 +15,8 @@ const COMPILE_DIR: &str = r#"spirv_build::compile_dir("shaders")"#;
 fn assert_like_a_clean_build(project: &Project) -> String {
     let printed = project.run();
     let out_dir = project.out_dir();
-    assert!(!log(&mut project.cargo(&["build"])).contains("Compiling"), "a second build did something");
+    let second = log(&mut project.cargo(&["build", "--verbose"]));
+    assert!(!second.contains("Compiling"), "a second build did something: {second}");
     let clean = project.path("clean");
     let _ = fs::remove_dir_all(&clean);
     let unit = |entry: fs::DirEntry| entry.path().join("build-script-build");
