@@ -165,7 +165,7 @@ fn settings_that_reach_no_shader_are_warnings() {
 
 #[test]
 fn shaders_compile_in_parallel_as_far_as_the_jobserver_allows() {
-    let project = Project::new("jobserver", r#"spirv_build::Build::new("shaders").threads(4).compile()"#);
+    let project = Project::new("job-budget", r#"spirv_build::Build::new("shaders").threads(4).compile()"#);
     let script = "mkdir ../busy || touch ../overlapped; sleep 0.3; rmdir ../busy; cat $0";
     project.write(
         "shaders/spirv.toml",

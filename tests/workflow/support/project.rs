@@ -107,6 +107,8 @@ impl Project {
     }
 
     /// Forgets every earlier build of this package, but not of its dependencies.
+    ///
+    /// Cargo goes by the name, so a project that is called like a dependency would have other tests rebuild that.
     pub fn clean(&self) {
         run(&mut self.cargo(&["clean", "--package", &self.name]));
     }
