@@ -70,6 +70,7 @@ impl Kept {
     pub fn has_only_constants(&self, arguments: &[Value]) -> bool {
         self.inputs.iter().all(|input| matches!(*input, Input::Argument(position) if arguments[position].is_constant()))
     }
+
     /// Whether the words can be read before the call and written after it: none that is written has a second name.
     pub fn fits(&self, b: &Builder, arguments: &[Value]) -> bool {
         let place = |word: &Word| Some((word.place(b, arguments)?, word.is_written));

@@ -7,6 +7,7 @@ namespace op {
 template <class T> constexpr T opaque(T x) { return x; }
 template <class L, int C> vector<L, C> opaque(vector<L, C> x) { return x; }
 
+// A vector of one lane becomes a scalar, which spreads over a longer one.
 template <class T> constexpr T spreadable(T x) { return x; }
 template <class L> L spreadable(vector<L, 1> x) { return x[0]; }
 

@@ -39,15 +39,18 @@ fn mended(line: &str, previous: &str) -> Result<Option<String>, &'static str> {
     }
 }
 
+/// What follows the opcode, if this is that instruction.
+fn operands_of<'a>(line: &'a str, opcode: &str) -> Option<&'a str> {
+    line.split_once(" = ")?.1.strip_prefix(opcode)
+}
+
 fn is_in_one_bit(line: &str, opcode: &str) -> bool {
-    let operands = line.split_once(" = ").and_then(|(_, instruction)| instruction.strip_prefix(opcode));
-    is_on_booleans(line, opcode) || operands.is_some_and(|operands| operands.starts_with(" i1 "))
+    is_on_booleans(line, opcode) || operands_of(line, opcode).is_some_and(|operands| operands.starts_with(" i1 "))
 }
 
 /// Whether this is that instruction, on a vector of `i1`.
 fn is_on_booleans(line: &str, opcode: &str) -> bool {
-    let operands = line.split_once(" = ").and_then(|(_, instruction)| instruction.strip_prefix(opcode));
-    let ty = operands.and_then(|operands| operands.strip_prefix(" <")?.split_once('>'));
+    let ty = operands_of(line, opcode).and_then(|operands| operands.strip_prefix(" <")?.split_once('>'));
     ty.is_some_and(|(ty, _)| ty.ends_with(" x i1") && (opcode != "extractelement" || ty != "1 x i1"))
 }
 

@@ -23,7 +23,7 @@ fn first_declarators(tokens: &Tokens, expressions: &Expressions, open: usize) ->
     let skip = |at: usize| expressions.closing(at).or(tokens.closing(at)).map(|last| last + 1);
     let positions = std::iter::successors(Some(open + 1), |&at| skip(at)).take_while(|&at| at < tokens.len());
     let is_declarator = |&at: &usize| {
-        let follows_type = expressions.is_callee(tokens, at - 1);
+        let follows_type = expressions.follows_name(tokens, at);
         let is_bit_field = tokens.text(at + 1) == ":" && !tokens.is_name(at + 2);
         let is_data = !tokens.follows_keyword(at, &["static", "typedef", "using", "struct", "class", "enum"]);
         let ends = matches!(tokens.text(at + 1), ";" | "," | "[" | ":");

@@ -11,7 +11,7 @@ pub(super) fn replace(tokens: &mut Tokens, expressions: &Expressions, matrix_typ
     let mut types = Types { expressions, matrix_types, unknown: Vec::new() };
     for at in tokens.positions() {
         types.advance_to(tokens, at);
-        let follows_name = at > 0 && expressions.is_callee(tokens, at - 1);
+        let follows_name = expressions.follows_name(tokens, at);
         if tokens.text(at) == "("
             && !follows_name
             && let Some(close) = types.end(tokens, after_modifiers(tokens, at + 1))

@@ -59,7 +59,7 @@ impl<'t, 'a> Constants<'t, 'a> {
     /// Whether the value is sure to depend on a variable.
     fn is_variable(&self, range: Range<usize>, depth: usize) -> bool {
         let tokens = self.tokens;
-        let is_call = depth > 0 && range.start >= 2 && self.expressions.is_callee(tokens, range.start - 2);
+        let is_call = depth > 0 && self.expressions.follows_name(tokens, range.start - 1);
         let may_skip_operand =
             |at: usize| self.expressions.precedence(at) <= Precedence::Logical && !(is_call && tokens.text(at) == ",");
         let depends = |at: usize| match self.expressions.closing(at) {
@@ -74,7 +74,7 @@ impl<'t, 'a> Constants<'t, 'a> {
     /// Other brackets may hold a type.
     fn holds_values(&self, open: usize, close: usize) -> bool {
         let tokens = self.tokens;
-        let is_call = open > 0 && self.expressions.is_callee(tokens, open - 1);
+        let is_call = self.expressions.follows_name(tokens, open);
         let has_operator = self
             .expressions
             .outermost(open + 1..close)

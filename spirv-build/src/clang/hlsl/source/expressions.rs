@@ -92,7 +92,7 @@ impl Expressions {
             let ends_operand = tokens.is_word(before) || is_postfix || self.opening(before).is_some();
             return ends_operand && self.precedence(before) == Precedence::Strongest;
         };
-        let is_call = open > 0 && self.is_callee(tokens, open - 1);
+        let is_call = self.follows_name(tokens, open);
         let is_in_type = |part: usize| {
             let name = tokens.text(part);
             let is_type = is_number_type(name) || !variables.contains(name) && !matches!(name, "true" | "false");
@@ -111,10 +111,11 @@ impl Expressions {
         self.partners[close].filter(|&open| open < close)
     }
 
-    /// Whether parentheses after this token hold arguments.
-    pub fn is_callee(&self, tokens: &Tokens, at: usize) -> bool {
-        let ends_name = tokens.is_name(at) || tokens.text(at) == ">";
-        ends_name && self.precedence(at) == Precedence::Strongest
+    /// Whether a name ends before `at`, perhaps with a template's arguments. Parentheses there belong to a call.
+    pub fn follows_name(&self, tokens: &Tokens, at: usize) -> bool {
+        let Some(before) = at.checked_sub(1) else { return false };
+        let ends_name = tokens.is_name(before) || tokens.text(before) == ">";
+        ends_name && self.precedence(before) == Precedence::Strongest
     }
 
     pub fn precedence(&self, at: usize) -> Precedence {

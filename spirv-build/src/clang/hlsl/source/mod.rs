@@ -17,6 +17,7 @@ mod subpass_inputs;
 mod tokens;
 
 use self::expressions::Expressions;
+use self::kinds::Declarations;
 use self::matrices::MatrixTypes;
 use self::tokens::Tokens;
 use super::Facts;
@@ -37,8 +38,11 @@ pub(in crate::clang) fn adapt(
     resources::adapt(&mut tokens, &settings.binding_shifts)?;
     let expressions = Expressions::of(&tokens);
     casts::replace(&mut tokens, &expressions, &matrix_types);
-    operators::replace(&mut tokens, &expressions);
-    rows::index_lanes(&mut tokens, &expressions);
+    let declarations = Declarations::of(&tokens, &expressions);
+    let calls = operators::find(&tokens, &expressions, &declarations);
+    let lanes = rows::find(&tokens, &expressions, &declarations);
+    operators::replace(&mut tokens, calls);
+    rows::replace(&mut tokens, lanes);
     narrow_literals(&mut tokens);
     complete_templates(&mut tokens);
     remove_hints(&mut tokens);

@@ -29,7 +29,7 @@ const BINARY: [(&str, &str); 16] = [
 ];
 const UNARY: [(&str, &str); 2] = [("-", "negate"), ("~", "complement")];
 
-struct Call {
+pub(super) struct Call {
     function: String,
     /// What the function stands for, if anything.
     operator: Range<usize>,
@@ -37,9 +37,9 @@ struct Call {
     whole: Range<usize>,
 }
 
-pub(super) fn replace(tokens: &mut Tokens, expressions: &Expressions) {
+/// Inner calls come before those around them.
+pub(super) fn find(tokens: &Tokens, expressions: &Expressions, declarations: &Declarations) -> Vec<Call> {
     let constants = Constants::of(tokens, expressions);
-    let declarations = Declarations::of(tokens, expressions);
     let finder = Finder { tokens, expressions, constants, declarations };
     let mut calls = Vec::new();
     for operator in &expressions.operators {
@@ -49,6 +49,10 @@ pub(super) fn replace(tokens: &mut Tokens, expressions: &Expressions) {
         }
     }
     calls.sort_by_key(|call| call.whole.len());
+    calls
+}
+
+pub(super) fn replace(tokens: &mut Tokens, calls: Vec<Call>) {
     for Call { function, operator, whole } in calls {
         let is_binary = whole.start < operator.start;
         tokens.remove(operator.clone());
@@ -64,7 +68,7 @@ struct Finder<'t, 'a> {
     tokens: &'t Tokens<'a>,
     expressions: &'t Expressions,
     constants: Constants<'t, 'a>,
-    declarations: Declarations<'t, 'a>,
+    declarations: &'t Declarations<'t, 'a>,
 }
 
 fn function_in(table: &[(&str, &str)], operator: &str) -> Option<String> {
