@@ -195,6 +195,7 @@ fn integers_wrap_in_32_bits() {
     Checks::new("")
         .statement("uint five = 5 + Z; int most = 0x7fffffff + Z;")
         .expect("five * 2654435761 >> 16", [5_u32.wrapping_mul(2_654_435_761) >> 16])
+        .expect("five - 3000000000 >> 16", [5_u32.wrapping_sub(3_000_000_000) >> 16])
         .expect("(float)-2147483648", [i32::MIN])
         .expect("most + 1 < most", [1])
         .compute();

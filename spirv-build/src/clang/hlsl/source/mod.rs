@@ -16,7 +16,7 @@ mod semantics;
 mod subpass_inputs;
 mod tokens;
 
-use self::expressions::Expressions;
+use self::expressions::{Expressions, Precedence};
 use self::kinds::Declarations;
 use self::matrices::MatrixTypes;
 use self::tokens::Tokens;
@@ -43,7 +43,7 @@ pub(in crate::clang) fn adapt(
     let lanes = rows::find(&tokens, &expressions, &declarations);
     operators::replace(&mut tokens, calls);
     rows::replace(&mut tokens, lanes);
-    narrow_literals(&mut tokens);
+    narrow_literals(&mut tokens, &expressions);
     complete_templates(&mut tokens);
     remove_hints(&mut tokens);
     let facts = Facts {
@@ -72,10 +72,11 @@ fn complete_templates(tokens: &mut Tokens) {
 }
 
 /// A number such as 2654435761 would be a 64-bit one to clang, and make its whole expression one.
-fn narrow_literals(tokens: &mut Tokens) {
+fn narrow_literals(tokens: &mut Tokens, expressions: &Expressions) {
     for at in tokens.positions() {
         let needs_all_bits = tokens.text(at).parse::<u32>().is_ok_and(|number| i32::try_from(number).is_err());
-        if needs_all_bits && tokens.text_before(at) != "-" {
+        let is_negated = tokens.text_before(at) == "-" && expressions.precedence(at - 1) == Precedence::Strongest;
+        if needs_all_bits && !is_negated {
             tokens.replace(at, format!("{}u", tokens.text(at)));
         }
     }
